@@ -1,0 +1,43 @@
+"""The names that agents and plugins build on. `scene`, `task` and `kernels` are public too."""
+
+from arena.actions import Choices, as_numbers, show
+from arena.agent import Agent, Outcome, Seat
+from arena.definition import Arena, Rules, TimeLimits
+from arena.errors import IllegalActionError, InputError
+from arena.game import Game
+from arena.hooks import AgentEntry, StudyEntry, hookimpl
+from arena.records import Fault, MatchRecord, SeatResult
+from arena.replay import PRACTICE, Frame, Note, View
+from arena.seeds import derive, stream
+from arena.study import Claim, Findings, Played, Study
+
+__all__ = [
+    "PRACTICE",
+    "Agent",
+    "AgentEntry",
+    "Arena",
+    "Choices",
+    "Claim",
+    "Fault",
+    "Findings",
+    "Frame",
+    "Game",
+    "IllegalActionError",
+    "InputError",
+    "MatchRecord",
+    "Note",
+    "Outcome",
+    "Played",
+    "Rules",
+    "Seat",
+    "SeatResult",
+    "Study",
+    "StudyEntry",
+    "TimeLimits",
+    "View",
+    "as_numbers",
+    "derive",
+    "hookimpl",
+    "show",
+    "stream",
+]

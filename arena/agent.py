@@ -1,0 +1,69 @@
+"""What an author writes, and what it is told about its place in a match."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from arena.task import Task
+
+
+@dataclass
+class Seat:
+    """An agent's place in one match. During practice it is seat 0 of 1, with no setup."""
+
+    index: int
+    count: int
+    rules: Any
+    """The arena's public rules."""
+    setup: Any
+    """What this match reveals before it starts, such as a scenario."""
+    rng: np.random.Generator
+    product: bytes | None = None
+    """What this entrant's `practise` returned."""
+    publish: Callable[[str, ArrayLike], None] = field(default=lambda name, value: None, repr=False)
+    build_task: Callable[[], Task | None] = field(default=lambda: None, repr=False)
+
+    @cached_property
+    def task(self) -> Task | None:
+        """The arena's task, whose maps tie a practised policy to the match."""
+        return self.build_task()
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a match ended for one seat."""
+
+    score: float
+    metrics: dict[str, float]
+
+
+class Agent:
+    """A class that decides. Its constructor takes the entrant's parameters.
+
+    The host sets `seat`, calls `start`, then `act` for each decision, then `finish`. A learner
+    also defines `practise(task) -> bytes`, and finds those bytes in `seat.product` in its matches.
+    """
+
+    seat: Seat
+
+    def start(self) -> None:
+        """Prepare for this match."""
+
+    def act(self, observation: Any) -> Any:
+        """Choose an action."""
+        raise NotImplementedError(f"{type(self).__name__} has no act method")
+
+    def finish(self, outcome: Outcome) -> None:
+        """Learn how the match ended."""
+
+    def note(self, **values: ArrayLike) -> None:
+        """Publish numbers, or arrays of them, to viewers. A number's last value is a metric."""
+        for name, value in values.items():
+            self.seat.publish(name, value)

@@ -1,0 +1,107 @@
+"""What a plugin states about a kind of game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from importlib import resources
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from arena.game import Game
+from arena.replay import View
+from arena.scene import Scene
+
+if TYPE_CHECKING:
+    from arena.task import Task
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of an arena's rules.
+
+    Every field has a default, and is `Annotated` with a `msgspec.Meta` that gives its range and a
+    description. `__post_init__` may raise `ValueError` about fields that do not fit together. A
+    field that takes a struct also takes the name of a TOML or JSON file that holds one.
+    """
+
+
+class TimeLimits(Struct, frozen=True):
+    """The seconds that one seat may use."""
+
+    start: float = 30.0
+    """To load and `start`."""
+    move: float = 1.0
+    match: float = 120.0
+    """For all its moves together."""
+    practice: float = 600.0
+
+
+RulesT = TypeVar("RulesT", bound=Rules)
+
+
+class Arena(ABC, Generic[RulesT]):
+    """A kind of game. Its module is imported by every command, so methods import what is slow."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raised whenever the same seed and actions would give another result."""
+
+    rules: type[RulesT]
+    public_rules: ClassVar[type[Rules] | None] = None
+    """A base class of `rules` with the fields that agents see. None shows them all."""
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
+
+    observation: ClassVar[Any]
+    """A struct type, or a union of tagged ones."""
+    action: ClassVar[Any]
+    """A type that describes actions to readers of the schema. `Game.check` is the judge."""
+    setup: ClassVar[Any] = None
+    """The type of `Game.setup`."""
+
+    seats: ClassVar[tuple[int, int]]
+    """The fewest and the most."""
+    group: ClassVar[int | None] = None
+    """The default seats of a round-robin match. None seats as many entrants as fit."""
+    field: ClassVar[tuple[str, ...]]
+    """The default entrants."""
+    format: ClassVar[str] = "round-robin"
+    seeds: ClassVar[int] = 10
+    snapshots: ClassVar[int] = 512
+    """The most that a replay keeps. A longer game keeps every second, fourth, ... one."""
+    practice: ClassVar[Literal["seed", "tournament"] | None] = None
+    """How often learners practise, or None if the arena never has a task."""
+
+    @abstractmethod
+    def game(self, rules: RulesT, seats: int, seed: int) -> Game:
+        """A new game, all of whose luck comes from `arena.stream(seed, purpose)`."""
+
+    def seat_range(self, rules: RulesT) -> tuple[int, int]:
+        """The fewest and the most seats under these rules."""
+        return self.seats
+
+    def forfeit(self, rules: RulesT) -> float:
+        """The most that a faulted seat scores."""
+        return 0.0
+
+    def time_limits(self, rules: RulesT) -> TimeLimits:
+        """The default limits under these rules."""
+        return TimeLimits()
+
+    def has_task(self, rules: Any) -> bool:
+        """Whether learners can practise under these public rules."""
+        return self.practice is not None
+
+    def task(self, rules: Any, seed: int) -> Task:
+        """The practice task, from the public rules and a seed that belongs to no match."""
+        raise NotImplementedError(f"{self.name} has no practice task")
+
+    def draw(self, view: View) -> Scene:
+        """Picture the last frame of `view`. Viewers add plots of the scores and notes."""
+        return []
+
+    def starter(self) -> str:
+        """The source that `arena new` writes: by default, the plugin package's `starter.py`."""
+        package = type(self).__module__.partition(".")[0]
+        return resources.files(package).joinpath("starter.py").read_text(encoding="utf-8")

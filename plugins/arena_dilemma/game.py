@@ -1,0 +1,57 @@
+"""The rules of the dilemma."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from arena import Choices, Game, Rules
+
+COOPERATE, DEFECT = 0, 1
+PAYOFFS = ((3, 0), (5, 1))
+"""By one's own move, then the rival's."""
+
+
+class DilemmaRules(Rules, frozen=True):
+    rounds: Annotated[int, Meta(ge=1, le=10_000_000, description="Moves per seat")] = 200
+
+
+class Observation(Struct, frozen=True, gc=False):
+    round: Annotated[int, Meta(description="Rounds played so far")]
+    mine: Annotated[int | None, Meta(description="This seat's last move; none at first")]
+    theirs: Annotated[int | None, Meta(description="The rival's last move; none at first")]
+
+
+class DilemmaGame(Game):
+    choices = Choices(2)
+
+    def __init__(self, rules: DilemmaRules) -> None:
+        self.rounds = rules.rounds
+        self.moves: tuple[int | None, int | None] = (None, None)
+        self.totals = (0, 0)
+        self.defections = (0, 0)
+
+    def observe(self) -> dict[int, Observation]:
+        if self.time == self.rounds:
+            return {}
+        first, second = self.moves
+        return {0: Observation(self.time, first, second), 1: Observation(self.time, second, first)}
+
+    def idle(self, seat: int) -> int:
+        return DEFECT
+
+    def step(self, actions: Mapping[int, int]) -> None:
+        self.moves = first, second = actions[0], actions[1]
+        totals, defections = self.totals, self.defections
+        self.totals = totals[0] + PAYOFFS[first][second], totals[1] + PAYOFFS[second][first]
+        self.defections = defections[0] + first, defections[1] + second
+        self.time += 1
+
+    def scores(self) -> tuple[int, int]:
+        return self.totals
+
+    def metrics(self, seat: int) -> dict[str, float]:
+        return {"cooperation": 1 - self.defections[seat] / self.rounds}
+
+    def snapshot(self) -> object:
+        return self.moves
