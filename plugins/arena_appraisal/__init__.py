@@ -1,0 +1,87 @@
+"""The art appraisal game of the Agent Reputation and Trust testbed (ART), release 2.1.1."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from arena import AgentEntry, Arena, Game, TimeLimits, View, hookimpl
+from arena.scene import Scene
+from arena_appraisal.appraiser import Answers, Appraiser, Asks
+from arena_appraisal.drawing import draw
+from arena_appraisal.observations import (
+    Action,
+    Certainties,
+    Observation,
+    Opinions,
+    Orders,
+    Paintings,
+    Questions,
+    Reputations,
+    Requests,
+    Results,
+)
+from arena_appraisal.rules import AppraisalRules, PublicRules
+
+__all__ = [
+    "Answers",
+    "Appraiser",
+    "Asks",
+    "Certainties",
+    "Observation",
+    "Opinions",
+    "Orders",
+    "Paintings",
+    "PublicRules",
+    "Questions",
+    "Reputations",
+    "Requests",
+    "Results",
+]
+
+MOST_OPINIONS = 2_000_000
+"""In one step, which bounds a game's memory."""
+
+
+class Appraisal(Arena[AppraisalRules]):
+    name = "appraisal"
+    summary = "The ART trust game: appraise paintings with opinions bought from rivals"
+    rules = AppraisalRules
+    public_rules = PublicRules
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {"drift": {"drift_rounds": 2}}
+    observation = Observation
+    action = Action
+    seats = (2, 200)
+    field = ("honest", "cheat", "simple", "uno", "ams")
+
+    def game(self, rules: AppraisalRules, seats: int, seed: int) -> Game:
+        from arena_appraisal.game import AppraisalGame
+
+        return AppraisalGame(rules, seats, seed)
+
+    def seat_range(self, rules: AppraisalRules) -> tuple[int, int]:
+        fewest, most = self.seats
+        return fewest, min(most, MOST_OPINIONS // (rules.clients * max(rules.opinion_cap, 1)))
+
+    def time_limits(self, rules: AppraisalRules) -> TimeLimits:
+        return TimeLimits(match=max(120.0, 0.1 * rules.steps))
+
+    def draw(self, view: View) -> Scene:
+        return draw(view)
+
+
+@hookimpl
+def arena_arenas() -> list[Appraisal]:
+    return [Appraisal()]
+
+
+@hookimpl
+def arena_agents() -> list[AgentEntry]:
+    return [
+        AgentEntry("appraisal", name, f"arena_appraisal.agents.{agent}", summary)
+        for name, agent, summary in [
+            ("honest", "baselines:Honest", "Believes everyone, and sells its true opinion"),
+            ("cheat", "baselines:Cheat", "Claims to be an expert, and sells noise"),
+            ("simple", "baselines:Simple", "One trust value per seat; cheats the distrusted"),
+            ("uno", "uno:Uno", "Trust and confidence by era, after the ART winner UNO"),
+            ("ams", "ams:Ams", "Actual and perceived affinity, and a balance of favours"),
+        ]
+    ]

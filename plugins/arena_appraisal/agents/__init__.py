@@ -1,0 +1,1 @@
+"""The appraisers that come with the arena."""

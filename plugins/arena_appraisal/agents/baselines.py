@@ -1,0 +1,113 @@
+"""ART's three example agents, as in section 4.3.2 of Agents Technology Research."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from arena.kernels import kernel
+from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.compiled import Compiled, Effort, Fraction
+from arena_appraisal.appraiser import Answers
+from arena_appraisal.observations import Flags, Floats, Ints, Requests, Results
+
+CHEAT_EFFORT = 0.001
+LEAST_CLAIM = 0.01
+"""What a claim of 0 or less counts as: a poor opinion is still better than none."""
+
+
+@dataclass
+class Honest(Compiled):
+    """Asks random others, believes them all, and sells its true opinion."""
+
+    effort: Effort = 10.0
+    opinions: Annotated[int, Meta(ge=0, description="Per painting; by default, the cap")] | None = (
+        None
+    )
+
+    def ask_opinions(self) -> Ints:
+        return self.best_sellers(self.trust, self.opinions)
+
+    def choose_efforts(self, requests: Requests) -> Answers:
+        return self.effort
+
+    def weigh(self) -> float:
+        return 1.0
+
+
+@dataclass
+class Cheat(Honest):
+    """Claims to be an expert in everything, and spends next to nothing."""
+
+    effort: Effort = CHEAT_EFFORT
+    opinions: Annotated[int, Meta(ge=0, description="Per painting")] = 1
+
+    def answer_certainties(self, requests: Requests) -> Answers:
+        return 1.0
+
+
+@kernel("void(f8[:, ::1], i8[::1], f8[::1], f8, f8)")
+def _judge(trust: Floats, sellers: Ints, errors: Floats, tolerance: float, change: float) -> None:
+    for opinion, seller in enumerate(sellers):
+        moved = trust[seller, 0] + (change if errors[opinion] <= tolerance else -change)
+        trust[seller] = min(max(moved, 0.0), 1.0)
+
+
+@kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8[:, ::1], f8, f8)")
+def _merit(
+    trust: Floats, claims: Floats, luck: Floats, distrusted: float, trusted: float
+) -> Floats:
+    merit = np.zeros_like(trust)
+    for seller in range(trust.shape[0]):
+        if trust[seller, 0] >= distrusted:
+            known = trust[seller, 0] > trusted
+            for era in range(trust.shape[1]):
+                rank = claims[seller, era] if known else luck[seller, era]
+                merit[seller, era] = max(rank, LEAST_CLAIM)
+    return merit
+
+
+@kernel("f8[::1](f8[:, ::1], i8[::1], f8, f8)")
+def _efforts(trust: Floats, buyers: Ints, distrusted: float, effort: float) -> Floats:
+    efforts = np.empty(len(buyers))
+    for request, buyer in enumerate(buyers):
+        efforts[request] = CHEAT_EFFORT if trust[buyer, 0] < distrusted else effort
+    return efforts
+
+
+@dataclass
+class Simple(Inquirer):
+    """One trust value per seat, and two thresholds.
+
+    It asks the trusted where they claim most, the doubtful at random and the distrusted never, and
+    weighs everyone by their claim. The distrusted get Cheat's service.
+    """
+
+    tolerance: Annotated[float, Meta(ge=0, description="The largest error that is good")] = 0.5
+    change: Annotated[Fraction, Meta(description="How far one opinion moves trust")] = 0.03
+    distrusted: Annotated[Fraction, Meta(description="Below this, a seat is distrusted")] = 0.5
+    trusted: Annotated[Fraction, Meta(description="Above this, a seat is trusted")] = 0.8
+
+    def review(self, results: Results) -> None:
+        opinions = results.opinions
+        _judge(self.trust, opinions.sellers, opinions.errors, self.tolerance, self.change)
+
+    def shunned(self) -> Flags:
+        return self.trust[:, 0] < self.distrusted
+
+    def answer_certainties(self, requests: Requests) -> Answers:
+        return np.where(self.shunned()[requests.buyers], 1.0, 1 - self.expertise[requests.eras])
+
+    def ask_opinions(self) -> Ints:
+        luck = self.seat.rng.random(self.trust.shape)
+        return self.best_sellers(
+            _merit(self.trust, self.claims, luck, self.distrusted, self.trusted)
+        )
+
+    def choose_efforts(self, requests: Requests) -> Answers:
+        effort = 0.8 * self.rules.opinion_price
+        return _efforts(self.trust, requests.buyers, self.distrusted, effort)
+
+    def weigh(self) -> Floats:
+        return np.maximum(self.claims, LEAST_CLAIM)

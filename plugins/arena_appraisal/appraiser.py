@@ -1,0 +1,193 @@
+"""The base class for appraisers: one method per phase, each with a useful default."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena import Agent
+from arena_appraisal import observations as seen
+from arena_appraisal.observations import Floats, Ints
+from arena_appraisal.rules import PublicRules
+
+Asks = Iterable[Sequence[int]] | NDArray[Any] | None
+"""Requests, as a list of tuples or an array with a row each."""
+
+Answers = float | Iterable[float | None] | NDArray[Any] | None
+"""One number for all requests, or one for each. None or NaN gives nothing."""
+
+
+def pick_best(merit: Floats, luck: Floats, own: int, count: int) -> Ints:
+    """Rows of (seller, painting): every painting's best seller, then its second best, and so on.
+
+    numba can compile this, and does for the arena's own agents. Nobody else has to load numba.
+    """
+    scores = merit * (1 + 1e-9 * luck)
+    scores[:, own] = 0
+    rows = np.empty((count * len(scores), 2), np.int64)
+    size = 0
+    for _ in range(count):
+        for painting in range(len(scores)):
+            best = scores[painting].argmax()
+            if scores[painting, best] > 0:
+                scores[painting, best] = 0
+                rows[size, 0], rows[size, 1] = best, painting
+                size += 1
+    return rows[:size]
+
+
+class Appraiser(Agent):
+    """Override the phases that you care about. They are listed in the order of a step.
+
+    Left alone, an appraiser sells honestly, and buys from and weighs sellers by `trust`. So
+    overriding `review` to update `trust` is enough. No method needs to call `super()`.
+    """
+
+    step: int
+    """Steps finished so far."""
+    balance: float
+    """The money at the start of this step, with its fees."""
+    expertise: Floats
+    """This seat's noise level by era. Lower is better."""
+    paintings: Ints
+    """The era of each painting to appraise in this step."""
+
+    @cached_property
+    def trust(self) -> Floats:
+        """A table by seller and era, which starts at 1. A seller at 0 or less is not asked."""
+        return np.ones((self.seat.count, self.rules.eras))
+
+    @cached_property
+    def rules(self) -> PublicRules:
+        """The rules that agents see."""
+        rules: PublicRules = self.seat.rules
+        return rules
+
+    @cached_property
+    def others(self) -> list[int]:
+        """The other seats."""
+        return [seat for seat in range(self.seat.count) if seat != self.seat.index]
+
+    def review(self, results: seen.Results) -> None:
+        """Learn from the last step's true values and opinions. Not called at step 0."""
+
+    def ask_reputations(self) -> Asks:
+        """Rows of (seller, subject, era). By default, none."""
+        return None
+
+    def accept_reputations(self, questions: seen.Questions) -> Answers:
+        """Whether to take each buyer's money. By default, yes."""
+        return True
+
+    def answer_reputations(self, questions: seen.Questions) -> Answers:
+        """How good each subject is in that era, by custom from 0 to 1. By default, `trust`."""
+        return np.clip(self.trust[questions.subjects, questions.eras], 0, 1)
+
+    def hear_reputations(self, reputations: seen.Reputations) -> None:
+        """Learn from the answers to this step's `ask_reputations`. They may be lies."""
+
+    def ask_certainties(self) -> Asks:
+        """Rows of (seller, era). By default, none."""
+        return None
+
+    def answer_certainties(self, requests: seen.Requests) -> Answers:
+        """How good this seat claims to be in each era. By default the truth, 1 - expertise."""
+        return 1 - self.expertise[requests.eras]
+
+    def hear_certainties(self, certainties: seen.Certainties) -> None:
+        """Learn from the answers to this step's `ask_certainties`. They may be lies."""
+
+    def ask_opinions(self) -> Asks:
+        """Rows of (seller, place in `paintings`). By default, the most trusted, up to the cap."""
+        return self.best_sellers(self.trust)
+
+    def choose_efforts(self, requests: seen.Requests) -> Answers:
+        """What to spend on each opinion; None declines. By default, 40% of its price."""
+        return 0.4 * self.rules.opinion_price
+
+    def choose_own_efforts(self) -> Answers:
+        """With the rule `own_opinions`, what to spend on each own painting. By default, nothing."""
+        return None
+
+    def weigh(self) -> ArrayLike:
+        """Weights by seller and era, by seller, or one for all. By default, `trust`."""
+        return np.maximum(self.trust, 0)
+
+    def deliver(self, orders: seen.Orders) -> Answers:
+        """The value to send for each request; None sends nothing. By default, the opinion."""
+        return orders.values
+
+    def best_sellers(self, merit: ArrayLike, count: int | None = None) -> Ints:
+        """Opinion requests to the best `count` others for each painting: by default, the cap.
+
+        `merit` is a table by seller and era, or a list by seller. Ties fall at random, and a
+        seller whose merit is 0 or less is never asked.
+        """
+        table, seat = np.asarray(merit, np.float64), self.seat
+        scores = table.T.take(self.paintings, 0) if table.ndim == 2 else np.array([table])
+        luck = seat.rng.random((len(self.paintings), seat.count))
+        most = self.rules.opinion_cap if count is None else count
+        return self._pick_best(scores, luck, seat.index, max(0, min(most, seat.count - 1)))
+
+    _pick_best = staticmethod(pick_best)
+
+    def act(self, observation: seen.Observation) -> dict[str, Any]:
+        """Call the methods of this phase, and build its action."""
+        if type(observation) is seen.AskReputations:
+            self.step, self.balance = observation.step, observation.balance
+            self.expertise, self.paintings = observation.expertise, observation.paintings
+            if observation.step:
+                self.review(observation.results)
+            return self._ask(self._markets_used[0])
+        if type(observation) is seen.ChooseEfforts:
+            requests, action = observation.requests, {}
+            if len(requests.buyers):
+                action["efforts"] = _listed(self.choose_efforts(requests))
+            if self.rules.own_opinions:
+                action["own_efforts"] = _listed(self.choose_own_efforts())
+            return action
+        if type(observation) is seen.Deliver:
+            orders, weights = observation.orders, self.weigh()
+            values = _listed(self.deliver(orders)) if len(orders.buyers) else None
+            return {"weights": weights, "values": values}
+        if type(observation) is seen.AskOpinions:
+            if observation.certainties is not None:
+                self.hear_certainties(observation.certainties)
+            return self._ask("opinions")
+        if type(observation) is seen.AnswerCertainties:
+            return {"answers": _listed(self.answer_certainties(observation.requests))}
+        if type(observation) is seen.AskCertainties:
+            if observation.reputations is not None:
+                self.hear_reputations(observation.reputations)
+            return self._ask(self._markets_used[1])
+        assert type(observation) is seen.AnswerReputations
+        accepts = self.accept_reputations(observation.questions)
+        return {
+            "accepts": False if accepts is None else _listed(accepts),
+            "answers": _listed(self.answer_reputations(observation.questions)),
+        }
+
+    def _ask(self, market: str) -> dict[str, Any]:
+        return {market: _listed(getattr(self, f"ask_{market}")())}
+
+    @cached_property
+    def _markets_used(self) -> tuple[str, str]:
+        """The market to ask in when a step opens, and the one after reputations.
+
+        A market whose methods are all the defaults can change nothing in this agent, so skipping
+        it saves a call and nobody can tell.
+        """
+
+        def overrides(*names: str) -> bool:
+            return any(getattr(type(self), name) is not getattr(Appraiser, name) for name in names)
+
+        second = "certainties" if overrides("ask_certainties", "answer_certainties") else "opinions"
+        reputations = overrides("ask_reputations", "accept_reputations", "answer_reputations")
+        return "reputations" if reputations else second, second
+
+
+def _listed(value: Any) -> Any:
+    """Lets a method `yield` its rows or answers."""
+    return list(value) if hasattr(value, "__next__") else value

@@ -1,0 +1,105 @@
+"""Turning the parts of an action into plain arrays, or saying why they are illegal."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena import IllegalActionError, as_numbers, show
+from arena.kernels import kernel
+from arena_appraisal.observations import Floats
+from arena_appraisal.rules import LARGEST
+
+Rows = NDArray[np.int32]
+
+
+@kernel("i8(f8[:, ::1], i8, i8, i8)")
+def _first_bad_cell(rows: Floats, first: int, second: int, third: int) -> int:
+    counts = (first, second, third)
+    for row in range(rows.shape[0]):
+        for column in range(rows.shape[1]):
+            number = rows[row, column]
+            if not (0 <= number < counts[column] and number == np.floor(number)):
+                return int(row * rows.shape[1] + column)
+    return -1
+
+
+@kernel("i8(f8[::1], f8, f8, b1)")
+def _first_outside(numbers: Floats, low: float, high: float, nan_allowed: bool) -> int:
+    for index, number in enumerate(numbers):
+        if not (low <= number <= high or (nan_allowed and np.isnan(number))):
+            return index
+    return -1
+
+
+def check_rows(
+    value: Any, name: str, columns: tuple[str, ...], counts: tuple[int, int, int], most: int
+) -> Rows | None:
+    """A list of requests, each column a whole number below its count, or None if it is empty."""
+    if value is None or (type(value) in (list, tuple) and not value):
+        return None
+    array = as_numbers(value, name)
+    if array.ndim and not len(array):
+        return None
+    if array.ndim and len(array) > most:
+        raise IllegalActionError(f"{name} has {len(array):,} requests, and the limit is {most:,}")
+    if array.ndim != 2 or array.shape[1] != len(columns):
+        raise IllegalActionError(f"{name} {show(value)} is not a list of ({', '.join(columns)})")
+    cell = _first_bad_cell(array.astype(np.float64, order="C"), *counts)
+    if cell >= 0:
+        row, column = divmod(cell, len(columns))
+        raise IllegalActionError(
+            f"{name}[{row}] has {columns[column]} {show(array[row, column])}, "
+            f"not a whole number from 0 to {counts[column] - 1}"
+        )
+    return array.astype(np.int32, order="C")
+
+
+def check_answers(
+    value: Any, name: str, count: int, low: float = -LARGEST, high: float = LARGEST
+) -> float | Floats | None:
+    """One number for all `count` requests or one for each. None and NaN stand for nothing."""
+    if value is None or (type(value) is float and low <= value <= high):
+        return value
+    if isinstance(value, list | tuple):
+        value = [np.nan if number is None else number for number in value]
+    array = as_numbers(value, name)
+    if array.ndim and array.shape != (count,):
+        raise IllegalActionError(
+            f"{name} has shape {array.shape}: give one number for each of the {count} "
+            "requests, or one for all"
+        )
+    return _within(array, name, low, high, nan_allowed=True)
+
+
+def check_accepts(value: Any, count: int) -> float | Floats | None:
+    """1 for each request that is accepted."""
+    accepts = check_answers(value, "accepts", count, 0.0, 1.0)
+    if accepts is not None and np.any(accepts % 1 > 0):
+        raise IllegalActionError(f"accepts {show(value)} holds something other than true or false")
+    return accepts
+
+
+def check_weights(value: Any, seats: int, eras: int) -> float | Floats | None:
+    """One weight for all sellers, one for each, or one for each seller and era."""
+    if value is None or (type(value) is float and 0 <= value <= sys.float_info.max):
+        return value
+    array = as_numbers(value, "weights")
+    if array.shape not in ((seats, eras), (seats,), ()):
+        raise IllegalActionError(
+            f"weights has shape {array.shape}, not ({seats}, {eras}) by seller and era, "
+            f"({seats},) by seller, or one number"
+        )
+    return _within(array, "weights", 0.0, sys.float_info.max, nan_allowed=False)
+
+
+def _within(
+    array: NDArray[Any], name: str, low: float, high: float, nan_allowed: bool
+) -> float | Floats:
+    numbers = array.astype(np.float64, order="C")
+    index = _first_outside(numbers.ravel(), low, high, nan_allowed)
+    if index >= 0:
+        allowed = f"from {low:g} to {high:g}" if high <= LARGEST else "that is finite and 0 or more"
+        raise IllegalActionError(f"{name} holds {numbers.item(index)}, not a number {allowed}")
+    return numbers if numbers.ndim else float(numbers)

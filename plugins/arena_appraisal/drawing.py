@@ -1,0 +1,83 @@
+"""The match screen: the market now, client shares, who buys from whom, and affinities."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from arena import View
+from arena.scene import Line, Matrix, Scene, Series, Table
+
+RECENT = 10
+"""Frames over which trade is summed, so that the picture does not flicker."""
+
+MOST_LINES = 8
+AFFINITIES = ("actual", "perceived")
+
+
+def draw(view: View) -> Scene:
+    balances = view.frames[-1].scores
+    leaders = sorted(range(len(view.labels)), key=lambda seat: -balances[seat])
+    shown = sorted(leaders[:MOST_LINES])
+    return [
+        _market(view, leaders),
+        _shares(view, shown),
+        *_trade(view),
+        *_affinities(view, shown),
+    ]
+
+
+def _market(view: View, leaders: list[int]) -> Table:
+    now = view.frames[-1]
+    clients = now.snapshot["clients"]
+    errors, requests = now.snapshot.get("errors"), now.snapshot.get("requests")
+    rows: list[list[str | float]] = [
+        [
+            view.labels[seat],
+            f"{now.scores[seat]:,.0f}",
+            f"{clients[seat] / sum(clients):.0%} " + "█" * round(10 * clients[seat] / max(clients)),
+            f"{errors[seat]:.3g}" if errors else "",
+            str(requests[seat]) if requests else "",
+        ]
+        for seat in leaders
+    ]
+    columns = ["entrant", "balance", "clients", "error", "asked"]
+    return Table(f"The market after {now.time} steps", columns, rows, leaders)
+
+
+def _shares(view: View, shown: list[int]) -> Series:
+    times = [frame.time for frame in view.frames]
+    clients = np.array([frame.snapshot["clients"] for frame in view.frames])
+    shares = 100 * clients / clients.sum(axis=1, keepdims=True)
+    lines = [Line(view.labels[seat], times, shares[:, seat].tolist(), seat) for seat in shown]
+    return Series("Client shares", lines, "step", "%")
+
+
+def _trade(view: View) -> Iterator[Matrix]:
+    if "errors" in view.frames[-1].snapshot and "bought" not in view.frames[-1].snapshot:
+        return
+    seats = len(view.labels)
+    recent = [frame.snapshot.get("bought") for frame in view.frames[-RECENT:]]
+    steps = [bought for bought in recent if bought is not None]
+    bought = np.mean(steps, axis=0).round(1) if steps else np.zeros((seats, seats))
+    np.fill_diagonal(bought, np.nan)
+    yield Matrix("Opinions a step: row buys from column", view.labels, view.labels, bought.tolist())
+
+
+def _affinities(view: View, shown: list[int]) -> Iterator[Series]:
+    """Figure 4.20, for the first seat that notes both affinities for every seat."""
+    seats = len(view.labels)
+    for seat, notes in enumerate(view.notes):
+        if all(
+            notes.get(kind) and all(np.shape(note.value) == (seats,) for note in notes[kind])
+            for kind in AFFINITIES
+        ):
+            for kind in AFFINITIES:
+                times = [note.time for note in notes[kind]]
+                values = np.array([note.value for note in notes[kind]])
+                lines = [
+                    Line(view.labels[other], times, values[:, other].tolist(), other)
+                    for other in shown
+                    if other != seat
+                ]
+                yield Series(f"{view.labels[seat]}: {kind} affinity", lines, "step")
+            return

@@ -1,0 +1,257 @@
+"""What a seat sees in each phase.
+
+Lists of requests and answers are tables: one array per column, all of one length. A `for` loop
+gives their rows as plain Python numbers, for authors who would rather not use numpy.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+Buyers = Annotated[Ints, Meta(description="The seat that asks")]
+Sellers = Annotated[Ints, Meta(description="The seat that was asked")]
+Subjects = Annotated[Ints, Meta(description="The seat that the question is about")]
+Eras = Annotated[Ints, Meta(description="The era, from 0")]
+
+RowT = TypeVar("RowT", bound=tuple[Any, ...])
+
+
+class Columns(Struct, frozen=True, gc=False):
+    """A table, whose first fields are the columns of its row type, in order."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, self.__struct_fields__[0]))
+
+    def _rows(self, row: type[RowT]) -> Iterator[RowT]:
+        names = self.__struct_fields__[: len(row.__annotations__)]
+        return map(row, *(getattr(self, name).tolist() for name in names))
+
+
+class Painting(NamedTuple):
+    era: int
+    value: float
+    appraisal: float
+
+
+class Paintings(Columns, frozen=True):
+    """This seat's paintings of the last step."""
+
+    eras: Eras
+    values: Annotated[Floats, Meta(description="The true value")]
+    appraisals: Annotated[Floats, Meta(description="What the client was told")]
+
+    def __iter__(self) -> Iterator[Painting]:
+        return self._rows(Painting)
+
+
+class Opinion(NamedTuple):
+    seller: int
+    painting: int
+    era: int
+    delivered: bool
+    value: float
+    error: float
+
+
+class Opinions(Columns, frozen=True):
+    """What came of each opinion that this seat asked for, or ordered from itself, last step."""
+
+    sellers: Sellers
+    paintings: Annotated[Ints, Meta(description="The painting's place in last step's list")]
+    eras: Eras
+    delivered: Annotated[Flags, Meta(description="Whether the seller delivered")]
+    values: Annotated[Floats, Meta(description="The value that it delivered, or 0")]
+    errors: Annotated[Floats, Meta(description="|value - true value| / true value")]
+
+    def __iter__(self) -> Iterator[Opinion]:
+        return self._rows(Opinion)
+
+
+class Results(Struct, frozen=True, gc=False):
+    """How the last step went. Both tables are empty at step 0."""
+
+    paintings: Annotated[Paintings, Meta(description="Last step's paintings")]
+    opinions: Annotated[Opinions, Meta(description="The opinions asked for about them")]
+
+
+class Reputation(NamedTuple):
+    seller: int
+    subject: int
+    era: int
+    value: float
+
+
+class Reputations(Columns, frozen=True):
+    """The answers to this step's reputation requests."""
+
+    sellers: Sellers
+    subjects: Subjects
+    eras: Eras
+    values: Annotated[Floats, Meta(description="By custom 0 to 1, but anything within ±1e12")]
+    withheld: Annotated[
+        Ints, Meta(description="Not a column: the seller of each request accepted but unanswered")
+    ]
+
+    def __iter__(self) -> Iterator[Reputation]:
+        return self._rows(Reputation)
+
+
+class Certainty(NamedTuple):
+    seller: int
+    era: int
+    value: float
+
+
+class Certainties(Columns, frozen=True):
+    """The answers to this step's certainty requests."""
+
+    sellers: Sellers
+    eras: Eras
+    values: Annotated[
+        Floats, Meta(description="If true, 1 - the seller's expertise, but anything within ±1e12")
+    ]
+
+    def __iter__(self) -> Iterator[Certainty]:
+        return self._rows(Certainty)
+
+
+class Question(NamedTuple):
+    buyer: int
+    subject: int
+    era: int
+
+
+class Questions(Columns, frozen=True):
+    """Reputation requests to this seat."""
+
+    buyers: Buyers
+    subjects: Subjects
+    eras: Eras
+
+    def __iter__(self) -> Iterator[Question]:
+        return self._rows(Question)
+
+
+class Request(NamedTuple):
+    buyer: int
+    era: int
+
+
+class Requests(Columns, frozen=True):
+    """Certainty or opinion requests to this seat."""
+
+    buyers: Buyers
+    eras: Eras
+
+    def __iter__(self) -> Iterator[Request]:
+        return self._rows(Request)
+
+
+class Order(NamedTuple):
+    buyer: int
+    era: int
+    value: float
+
+
+class Orders(Columns, frozen=True):
+    """The opinion requests to this seat, each with the opinion that its effort produced."""
+
+    buyers: Buyers
+    eras: Eras
+    values: Annotated[Floats, Meta(description="The opinion, or NaN if the request was declined")]
+
+    def __iter__(self) -> Iterator[Order]:
+        return self._rows(Order)
+
+
+class Phase(Struct, frozen=True, gc=False, tag_field="phase"):
+    """An observation. Its `phase` tag says which action is wanted."""
+
+
+class AskReputations(Phase, frozen=True, tag="ask_reputations"):
+    """A step opens. Every seat gets this."""
+
+    step: Annotated[int, Meta(description="Steps finished so far")]
+    balance: Annotated[float, Meta(description="This seat's money, with this step's fees")]
+    expertise: Annotated[Floats, Meta(description="This seat's noise by era; lower is better")]
+    paintings: Annotated[Ints, Meta(description="The era of each painting to appraise")]
+    results: Annotated[Results, Meta(description="How the last step went")]
+
+
+class AnswerReputations(Phase, frozen=True, tag="answer_reputations"):
+    questions: Annotated[Questions, Meta(description="Who asks about whom, in which era")]
+
+
+class AskCertainties(Phase, frozen=True, tag="ask_certainties"):
+    reputations: Annotated[Reputations | None, Meta(description="Answers, if any were asked for")]
+
+
+class AnswerCertainties(Phase, frozen=True, tag="answer_certainties"):
+    requests: Annotated[Requests, Meta(description="Who asks about which era")]
+
+
+class AskOpinions(Phase, frozen=True, tag="ask_opinions"):
+    certainties: Annotated[Certainties | None, Meta(description="Answers, if any were asked for")]
+
+
+class ChooseEfforts(Phase, frozen=True, tag="choose_efforts"):
+    requests: Annotated[Requests, Meta(description="Who wants an opinion, in which era")]
+
+
+class Deliver(Phase, frozen=True, tag="deliver"):
+    orders: Annotated[Orders, Meta(description="The same requests, with this seat's opinions")]
+
+
+Observation = (
+    AskReputations
+    | AnswerReputations
+    | AskCertainties
+    | AnswerCertainties
+    | AskOpinions
+    | ChooseEfforts
+    | Deliver
+)
+
+Numbers = float | list[float | None] | None
+
+
+class Action(Struct):
+    """The keys of an action, for readers of the schema. A key that is left out means nothing."""
+
+    reputations: Annotated[
+        list[tuple[int, int, int]] | None,
+        Meta(description="ask_reputations: rows of (seller, subject, era)"),
+    ] = None
+    certainties: Annotated[
+        list[tuple[int, int]] | None,
+        Meta(description="ask_certainties, or earlier to skip ahead: rows of (seller, era)"),
+    ] = None
+    opinions: Annotated[
+        list[tuple[int, int]] | None,
+        Meta(description="ask_opinions, or earlier to skip ahead: rows of (seller, painting)"),
+    ] = None
+    accepts: Annotated[
+        bool | list[bool] | None,
+        Meta(description="answer_reputations: which to accept; by default, those answered"),
+    ] = None
+    answers: Annotated[
+        Numbers, Meta(description="answer_reputations, answer_certainties: one per request")
+    ] = None
+    efforts: Annotated[
+        Numbers, Meta(description="choose_efforts: one per request; none declines")
+    ] = None
+    own_efforts: Annotated[
+        Numbers, Meta(description="choose_efforts, with own_opinions: one per own painting")
+    ] = None
+    weights: Annotated[
+        float | list[float] | list[list[float]] | None,
+        Meta(description="deliver: one for all, one per seller, or one per seller and era"),
+    ] = None
+    values: Annotated[Numbers, Meta(description="deliver: one per request")] = None
