@@ -18,8 +18,9 @@ over the lanes can be vectorised:
         # Apply actions[lane] in each lane below count. Write its rewards[lane] and ended[lane].
 
 `ended` is for a goal or a failure. The learner cuts an episode at `Task.cap` by itself, never steps
-one that has ended, and may move a column to another lane between calls. It seeds a lane's luck
-from the episode's number before `reset`, so that every policy meets the same luck.
+one that has ended, and may move a column to another lane between calls. Lanes from `count` on are
+spare: `step` may overwrite them. The learner seeds a lane's luck from the episode's number before
+`reset`, so that every policy meets the same luck.
 
 Importing this module loads numba: do so inside `Arena.task`, or in the module with the kernels.
 """
@@ -199,7 +200,9 @@ class Batch:
         self._next += len(lanes)
         if self._task.starts is not None:
             episodes %= self._task.starts
-        self._luck[lanes] = [episode_luck(self._task.seed, episode) for episode in episodes]
+        self._luck[lanes] = [
+            episode_luck(self._task.seed, episode) for episode in episodes.tolist()
+        ]
         self._ages[lanes] = 0
         self._task.reset(*self._shared, lanes, episodes)
         self.features = self._columns.T.copy()

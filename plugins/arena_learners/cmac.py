@@ -1,0 +1,211 @@
+"""CMAC N-M, section 4.1.1.2 of Wright et al., Agents Technology Research: Sarsa(λ) over M tilings
+with N tiles along each feature.
+
+Only the tiles that were visited are stored, each under a 64-bit hash of its place. So memory is
+set by `capacity`, and not by the number of features.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+from numba import types
+
+from arena.kernels import kernel
+from arena.task import Floats, Ints, Luck, Reset, Step, Task
+from arena_learners.lanes import DYNAMICS, LANES, Lanes, advance, begin, compiled_part, new_lanes
+from arena_learners.learner import Learner, Practice, Share, Steps
+from arena_learners.policy import CHOOSE, POLICY, Policy
+from arena_learners.sarsa import SARSA, Sarsa, epsilon_greedy, greedy, td_error
+
+FAINT = 0.01
+"""A trace that has decayed this far is dropped."""
+FREE = 0
+"""The key of a slot that holds no tile."""
+MOST_WEIGHTS = 2**22
+
+
+def blank_policy(task: Task, tiles: int, tilings: int, room: int) -> Policy:
+    """A hash table of tiles: their weights by action, their keys, and the tilings' layout.
+
+    The layout is N, M, and then for each feature its lowest value and its tiles per unit.
+    """
+    slots = 1 << (room + room // 4).bit_length()
+    low, high = np.array(task.features, np.float64).T
+    layout = np.r_[tiles, tilings, np.column_stack([low, tiles / (high - low)]).ravel()]
+    return Policy(np.zeros((slots, task.actions)), np.zeros(slots, np.int64), layout)
+
+
+@compiled_part
+def tile_key(layout: Floats, tiling: int, features: Floats, lane: int) -> int:
+    """Names the active tile. Tiling m is offset by m/M, 3m/M, 5m/M, ... along the features."""
+    tiles, tilings = layout[0], layout[1]
+    key = tiling + 1
+    for k in range(len(features)):
+        place = (features[k, lane] - layout[2 + 2 * k]) * layout[3 + 2 * k]
+        offset = (2 * k + 1) * tiling % int(tilings) / tilings
+        key = (key ^ key >> 29) * 0x2545F4914F6CDD1D + int(min(max(place, 0.0), tiles) + offset)
+    return key * 0x2545F4914F6CDD1D | 1
+
+
+@compiled_part
+def find(keys: Ints, key: int) -> int:
+    """The slot that holds a tile, or else the free one in which it belongs."""
+    mask = len(keys) - 1
+    slot = key >> 32 & mask
+    while keys[slot] != key and keys[slot] != FREE:
+        slot = slot + 1 & mask
+    return slot
+
+
+@compiled_part
+def _add_up(weights: Floats, active: Ints, values: Floats) -> None:
+    """Write Q for each action: the sum of its weights in the active tiles. A free slot's are 0."""
+    values[:] = 0.0
+    for slot in active:
+        for action in range(len(values)):
+            values[action] += weights[slot, action]
+
+
+@kernel(CHOOSE, error_model="numpy")
+def best_of_tiles(
+    weights: Floats, keys: Ints, layout: Floats, features: Floats, actions: Ints, count: int
+) -> None:
+    active, values = np.empty(int(layout[1]), np.int64), np.empty(weights.shape[1])
+    for lane in range(count):
+        for tiling in range(len(active)):
+            active[tiling] = find(keys, tile_key(layout, tiling, features, lane))
+        _add_up(weights, active, values)
+        actions[lane] = greedy(values)
+
+
+@compiled_part
+def _visit(keys: Ints, layout: Floats, features: Floats, active: Ints) -> int:
+    """Write the slots of lane 0's tiles, and return how many had to be stored first."""
+    new = 0
+    for tiling in range(len(active)):
+        key = tile_key(layout, tiling, features, 0)
+        slot = active[tiling] = find(keys, key)
+        new += keys[slot] == FREE
+        keys[slot] = key
+    return new
+
+
+@kernel(
+    types.UniTuple(types.int64, 2)(
+        *DYNAMICS, LANES, *POLICY, SARSA, types.uint64[::1], *[types.int64] * 4
+    ),
+    error_model="numpy",
+)
+def sweep(
+    reset: Reset,
+    step: Step,
+    lanes: Lanes,
+    weights: Floats,
+    keys: Ints,
+    layout: Floats,
+    sarsa: Sarsa,
+    luck: Luck,
+    first: int,
+    episodes: int,
+    cap: int,
+    room: int,
+) -> tuple[int, int]:
+    """Learn from one episode after another. Return the updates, and the room left for tiles."""
+    active, values = np.empty(int(layout[1]), np.int64), np.empty(weights.shape[1])
+    # A tile has one trace, which belongs to the action last taken in it.
+    traces, taken = np.zeros(len(keys)), np.empty(len(keys), np.int64)
+    traced = np.empty(len(keys), np.int64)
+    updates = 0
+    for episode in range(first, first + episodes):
+        begin(reset, lanes, 0, episode)
+        room -= _visit(keys, layout, lanes.features, active)
+        _add_up(weights, active, values)
+        action = epsilon_greedy(sarsa, values, luck, 0)
+        count, over = 0, False
+        while not over:
+            _add_up(weights, active, values)
+            value = values[action]
+            for slot in active:
+                if not traces[slot]:
+                    traced[count], count = slot, count + 1
+                traces[slot], taken[slot] = 1.0, action
+            lanes.actions[0] = action
+            advance(step, lanes, 1)
+            room -= _visit(keys, layout, lanes.features, active)
+            _add_up(weights, active, values)
+            action = epsilon_greedy(sarsa, values, luck, 0)
+            change = sarsa.alpha / len(active) * td_error(sarsa, lanes, 0, value, values[action])
+            over = lanes.ended[0] or lanes.ages[0] == cap or room < 0
+            kept = 0
+            for k in range(count):
+                slot = traced[k]
+                weights[slot, taken[slot]] += change * traces[slot]
+                traces[slot] *= sarsa.decay
+                if over or traces[slot] < FAINT:
+                    traces[slot] = 0.0
+                else:
+                    traced[kept], kept = slot, kept + 1
+            count, updates = kept, updates + 1
+        if room < 0:
+            break
+    return updates, room
+
+
+@kernel("void(float64[:, ::1], int64[::1], float64[:, ::1], int64[::1])")
+def _copy_tiles(weights: Floats, keys: Ints, new_weights: Floats, new_keys: Ints) -> None:
+    for old in range(len(keys)):
+        if keys[old] != FREE:
+            new = find(new_keys, keys[old])
+            new_keys[new] = keys[old]
+            for action in range(weights.shape[1]):
+                new_weights[new, action] = weights[old, action]
+
+
+@dataclass(kw_only=True)
+class Cmac(Learner):
+    """A round is one sweep through the episodes, and a test."""
+
+    choose = staticmethod(best_of_tiles)
+
+    steps: Steps = 10_000_000
+    tiles: Annotated[int, Meta(ge=1, le=10_000)] = 10
+    """N."""
+    tilings: Annotated[int, Meta(ge=1, le=1000)] = 10
+    """M."""
+    capacity: Annotated[int, Meta(ge=1, le=MOST_WEIGHTS)] = 100_000
+    """Practice ends, with the best policy so far, when more tiles than this have been visited."""
+    alpha: Share = 0.3
+    """Shared among the tilings."""
+    gamma: Share | None = None
+    """By default the task's discount."""
+    lam: Share = 0.9
+    epsilon: Share = 0.0
+
+    def rounds(self, practice: Practice) -> Iterator[None]:
+        task = practice.task
+        most = min(self.capacity, self.tilings * (self.tiles + 1) ** len(task.features))
+        if most * task.actions > MOST_WEIGHTS:
+            raise ValueError(
+                f"{most:,} tiles of {task.actions} actions exceed {MOST_WEIGHTS:,} weights: "
+                f"set capacity to at most {MOST_WEIGHTS // task.actions}"
+            )
+        # The step that finds the table full has added up to two states' tiles.
+        table = blank_policy(task, self.tiles, self.tilings, most + 2 * self.tilings)
+        sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon)
+        luck = self.seat.rng.integers(2**64, size=1, dtype=np.uint64)
+        dynamics = task.reset, task.step, new_lanes(task, 1)
+        round_, room = 0, most
+        while room >= 0:
+            episodes = practice.first_episode(round_), practice.episodes, practice.horizon
+            updates, room = sweep(*dynamics, *table, sarsa, luck, *episodes, room)
+            practice.steps += updates
+            policy = blank_policy(task, self.tiles, self.tilings, most - room)
+            _copy_tiles(table.weights, table.table, policy.weights, policy.table)
+            practice.test(policy)
+            self.note(states=most - room)
+            round_ += 1
+            yield
+        print(f"practice ends early: more than capacity={self.capacity} tiles were visited")

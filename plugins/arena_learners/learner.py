@@ -1,0 +1,120 @@
+"""What the three learners share: the course of a practice, and playing its product."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from msgspec import Meta
+
+from arena import Agent
+from arena.task import Floats, Ints, Task
+from arena_learners.lanes import new_lanes
+from arena_learners.policy import Choose, Policy, play
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Steps = Annotated[int, Meta(ge=1, le=10**12)]
+
+
+class Practice:
+    """One learner's run on a task: the steps that it has used, and its best policy so far."""
+
+    champion: Policy
+
+    def __init__(self, task: Task, choose: Choose, episodes: int, horizon: int) -> None:
+        self.task, self.choose = task, choose
+        self.episodes = episodes
+        self.horizon = min(horizon, task.cap)
+        """The steps after which a training episode is cut."""
+        self.steps = self.test_steps = 0
+        self.best = -math.inf
+        self._training = new_lanes(task, episodes)
+        self._testing = new_lanes(task, task.starts or episodes)
+
+    @property
+    def solved(self) -> bool:
+        return self.task.solved is not None and self.best >= self.task.solved
+
+    def first_episode(self, round_: int) -> int:
+        """Where a round's training begins. Random starts are new each round, and not the test's."""
+        return (round_ + (self.task.starts is None)) * self.episodes
+
+    def rate(self, policy: Policy, first: int) -> float:
+        """A policy's mean score on a round's training episodes."""
+        dynamics = self.task.reset, self.task.step, self._training
+        score, steps = play(*dynamics, self.choose, *policy, first, self.horizon, -math.inf)
+        self.steps += steps
+        return score
+
+    def test(self, policy: Policy) -> float:
+        """A policy's score with learning off. The best that was tested becomes the product.
+
+        On a survival task, only a policy that always reaches the horizon goes on to the cap.
+        """
+        task = self.task
+        score = self._test(policy, self.horizon if task.survival else task.cap, -math.inf)
+        if task.survival and score == self.horizon < task.cap:
+            score = self._test(policy, task.cap, task.solved or -math.inf)
+        if not math.isfinite(score):
+            raise ValueError(f"the task's rewards add up to {score}")
+        if score > self.best:
+            self.best, self.champion = score, Policy._make(array.copy() for array in policy)
+        return score
+
+    def _test(self, policy: Policy, cap: int, needed: float) -> float:
+        dynamics = self.task.reset, self.task.step, self._testing
+        score, steps = play(*dynamics, self.choose, *policy, 0, cap, needed)
+        self.test_steps += steps
+        return score
+
+
+@dataclass(kw_only=True)
+class Learner(Agent, ABC):
+    """An agent that practises in rounds, until the task is solved or its steps are used up."""
+
+    choose: ClassVar[Any]
+    """The `CHOOSE` kernel that reads this learner's policies, as a static method."""
+
+    steps: Steps
+    """No round begins after this many steps, those of the tests included."""
+    episodes: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    """For each individual in each round."""
+    horizon: Steps | None = None
+    """Where training episodes are cut: by default the cap, but at 1,000 on a survival task."""
+    timed: bool = False
+    """Note `cpu_seconds`, the one metric that does not repeat."""
+
+    @abstractmethod
+    def rounds(self, practice: Practice) -> Iterator[None]:
+        """Train, test what was learnt, and yield after each round."""
+
+    def practise(self, task: Task) -> bytes:
+        began = time.process_time()
+        horizon = self.horizon or (1000 if task.survival else task.cap)
+        practice = Practice(task, self.choose, self.episodes, horizon)
+        for number, _ in enumerate(self.rounds(practice), 1):
+            self.note(rounds=number, updates=practice.steps, test_score=practice.best)
+            if practice.solved or practice.steps + practice.test_steps >= self.steps:
+                break
+        if self.timed:
+            self.note(cpu_seconds=time.process_time() - began)
+        return practice.champion.to_bytes()
+
+    def act(self, observation: Any) -> Any:
+        assert self.seat.task is not None
+        return self.seat.task.act(self._decide, observation)
+
+    @cached_property
+    def _policy(self) -> Policy:
+        if self.seat.product is None:
+            raise RuntimeError(f"{type(self).__name__} cannot play before it has practised")
+        return Policy.from_bytes(self.seat.product)
+
+    def _decide(self, rows: Floats) -> Ints:
+        actions = np.empty(len(rows), np.int64)
+        self.choose(*self._policy, rows.T.copy(), actions, len(rows))
+        return actions

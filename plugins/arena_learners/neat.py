@@ -1,0 +1,45 @@
+"""NEAT as the report's baseline: an output for each action, and no learning within a lifetime."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.kernels import kernel
+from arena.task import Floats, Ints, Task
+from arena_learners.evolution import Evolver, Individual
+from arena_learners.learner import Practice
+from arena_learners.network import fill_hidden, weighted_sum
+from arena_learners.policy import CHOOSE, Policy
+
+
+@kernel(CHOOSE, error_model="numpy")
+def strongest_output(
+    network: Floats, table: Ints, layout: Floats, features: Floats, actions: Ints, count: int
+) -> None:
+    """Compares the outputs before their sigmoid, which would make large ones tie."""
+    nodes = network.shape[1] - len(features) - 1
+    hidden = np.empty(nodes)
+    for lane in range(count):
+        fill_hidden(network, features, lane, hidden, nodes)
+        action, strongest = 0, -math.inf
+        for output in range(len(network) - nodes):
+            z = weighted_sum(network[nodes + output], features, lane, hidden, nodes)
+            if z > strongest:
+                action, strongest = output, z
+        actions[lane] = action
+
+
+@dataclass(kw_only=True)
+class Neat(Evolver):
+    choose = staticmethod(strongest_output)
+
+    def founders(self, task: Task) -> tuple[int, Floats]:
+        return task.actions, np.zeros((0, task.actions))
+
+    def evaluate(self, population: Sequence[Individual], practice: Practice, first: int) -> Floats:
+        return np.array([practice.rate(self.policy(member), first) for member in population])
+
+    def policy(self, individual: Individual) -> Policy:
+        return Policy(individual.genome.network(), np.zeros(0, np.int64), np.zeros(0))
