@@ -52,6 +52,8 @@ class Arena(ABC, Generic[RulesT]):
     public_rules: ClassVar[type[Rules] | None] = None
     """A base class of `rules` with the fields that agents see. None shows them all."""
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
+    brief: ClassVar[Mapping[str, object]] = {}
+    """Rule values that shorten a long game, so that checking an agent takes seconds."""
 
     observation: ClassVar[Any]
     """A struct type, or a union of tagged ones."""

@@ -8,6 +8,10 @@ class InputError(Exception):
     """Something that the user gave is wrong. The message names it and the remedy."""
 
 
+class StoppedError(Exception):
+    """The input was fine, but the job could not be done. The message says why."""
+
+
 class IllegalActionError(Exception):
     """The rules do not allow an action. The message names the value and what is allowed."""
 

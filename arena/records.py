@@ -28,7 +28,7 @@ class SeatResult(Struct):
     log: str = ""
 
 
-class MatchRecord(Struct):
+class MatchRecord(Struct, tag="match"):
     """One finished match."""
 
     id: str
@@ -48,7 +48,7 @@ class MatchRecord(Struct):
     """The compressed `View`."""
 
 
-class PracticeRecord(Struct):
+class PracticeRecord(Struct, tag="practice"):
     """One entrant's practice, finished or so far."""
 
     id: str
@@ -58,3 +58,6 @@ class PracticeRecord(Struct):
     product: bytes | None = None
     fault: Fault | None = None
     log: str = ""
+
+
+Record = MatchRecord | PracticeRecord

@@ -1,6 +1,6 @@
 """What viewers get of a match: a bounded number of frames, and what the agents noted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, structs
@@ -54,3 +54,11 @@ class View(Struct):
             for noted in self.notes
         ]
         return structs.replace(self, frames=self.frames[: index + 1 or None], notes=notes)
+
+    def after_practice(self, practised: Mapping[int, Notes]) -> "View":
+        """The view with each seat's notes from practice before those from the match."""
+        notes = [dict(noted) for noted in self.notes]
+        for seat, earlier in practised.items():
+            for name, series in earlier.items():
+                notes[seat][name] = series + notes[seat].get(name, [])
+        return structs.replace(self, notes=notes)

@@ -1,0 +1,41 @@
+"""Reading the TOML and JSON files that users write."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from arena import limits
+from arena.errors import InputError
+
+SUFFIXES = (".toml", ".json")
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """The table in a UTF-8 file, which is JSON if its name says so and otherwise TOML."""
+    language = "JSON" if path.suffix.lower() == ".json" else "TOML"
+    try:
+        if path.stat().st_size > limits.DOCUMENT:
+            raise InputError(f"{path} is over the limit of {limits.in_mib(limits.DOCUMENT)}")
+        text = path.read_text(encoding="utf-8-sig")
+        if language == "JSON":
+            table = json.loads(text, object_pairs_hook=_without_repeats)
+        else:
+            table = tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid {language}: {error}") from None
+    if not isinstance(table, dict):
+        raise InputError(f"{path} must hold an object with named keys")
+    return table
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if table.setdefault(key, value) != value:
+            raise ValueError(f"key {key!r} is given twice")
+    return table

@@ -1,0 +1,126 @@
+"""Confining a freshly forked process, and testing that it works on this machine."""
+
+import os
+import platform
+import resource
+import socket
+import struct
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from arena import limits
+from arena.hosting import landlock, seccomp
+from arena.hosting.scratch import erase, make_scratch
+from arena.installation import library_folders, location
+from arena.registry import registry
+
+_SYSTEM = (
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/usr/share/zoneinfo",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/dev/urandom",
+    "/proc/cpuinfo",
+    "/sys/devices/system/cpu",
+)
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITIES_3 = 0x20080522
+_DAC_READ_SEARCH = 1 << 2
+
+
+def obstacle() -> str | None:
+    """Why this machine plainly cannot confine. `self_test` has the last word."""
+    if sys.platform != "linux":
+        return "it takes Linux"
+    if platform.machine() not in seccomp.MACHINES or sys.maxsize < 2**32:
+        return "it takes a 64-bit Python on x86-64 or arm64"
+    if not landlock.version():
+        return "the kernel has no Landlock, which came with Linux 5.13"
+    return None
+
+
+@cache
+def _public() -> dict[Path, int]:
+    plugins = filter(None, map(location, registry().distributions))
+    readable = [*map(Path, _SYSTEM), Path(sys.base_prefix, "lib"), *library_folders(), *plugins]
+    return dict.fromkeys(readable, landlock.READ) | {Path(os.devnull): landlock.WRITE}
+
+
+def confine(scratch: Path, readable: Sequence[Path]) -> None:
+    """Confine this process for good. It must have one thread: an earlier one would stay free."""
+    size = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+    for kind, most in (
+        (resource.RLIMIT_AS, size + limits.MEMORY),
+        (resource.RLIMIT_FSIZE, limits.SCRATCH),
+        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        hard = resource.getrlimit(kind)[1]
+        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+        resource.setrlimit(kind, (most, most))
+    landlock.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    own = dict.fromkeys(readable, landlock.READ) | {scratch: landlock.WRITE}
+    landlock.restrict(_public() | own)
+    _drop_capabilities()
+    seccomp.restrict()
+
+
+def _drop_capabilities() -> None:
+    """Root could raise its limits again. It keeps only the right to read what Landlock allows."""
+    header = struct.pack("Ii", _CAPABILITIES_3, 0)
+    try:
+        landlock.call("capset", header, struct.pack("6I", *[_DAC_READ_SEARCH] * 2, 0, 0, 0, 0))
+    except PermissionError:  # it never had that right
+        landlock.call("capset", header, bytes(24))
+
+
+def self_test(root: Path) -> str | None:
+    """Confine a child, and have it try what must fail. Gives what went wrong, if anything."""
+    if reason := obstacle():
+        return reason
+    _public()  # These two are worked out here, once, for every later child.
+    seccomp.unconditional()
+    scratch, parent = make_scratch(root), os.getpid()
+    with tempfile.NamedTemporaryFile(dir=root) as secret:
+        attempts: dict[str, Callable[[], object]] = {
+            "read other files": Path(secret.name).read_bytes,
+            "write outside its folder": (root / "escaped").touch,
+            "open a socket": lambda: socket.socket(socket.AF_UNIX),
+            "start a process": lambda: os.fork() or os._exit(0),
+            "signal its parent": lambda: os.kill(parent, 0),
+            "raise its limits": lambda: resource.setrlimit(resource.RLIMIT_AS, (-1, -1)),
+        }
+        report, into_report = os.pipe()
+        if (pid := os.fork()) == 0:
+            try:
+                os.write(into_report, _try_confined(scratch, attempts).encode())
+            finally:
+                os._exit(0)
+        os.close(into_report)
+        with os.fdopen(report) as pipe:
+            verdict = pipe.read()
+        os.waitpid(pid, 0)
+    erase(scratch)
+    return None if verdict == "confined" else verdict or "the test process died"
+
+
+def _try_confined(scratch: Path, attempts: dict[str, Callable[[], object]]) -> str:
+    try:
+        confine(scratch, [])
+        (scratch / "note").write_bytes(Path(__file__).read_bytes())
+    except (OSError, ValueError) as error:
+        return f"the kernel refused: {error}"
+    for name, attempt in attempts.items():
+        try:
+            attempt()
+        except (PermissionError, ValueError):
+            continue
+        return f"a confined process could still {name}"
+    return "confined"

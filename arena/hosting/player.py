@@ -1,0 +1,112 @@
+"""An agent as the referee sees it, wherever it runs."""
+
+import bdb
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from arena import limits
+from arena.errors import IllegalActionError, StoppedError
+from arena.notebook import Notebook
+from arena.records import Fault, FaultKind
+from arena.text import one_line
+from arena_protocols.messages import Message
+
+_OUR_FRAMES = (str(Path(__file__).parents[1]) + "/", "<frozen ")
+
+
+class FaultError(Exception):
+    """A fault whose kind and reason are already known."""
+
+    def __init__(self, kind: FaultKind, reason: str) -> None:
+        super().__init__(reason)
+        self.kind: FaultKind = kind
+
+
+class ParameterError(FaultError):
+    """The agent does not take the parameters that it was given."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("crash", reason)
+
+
+def diagnose(error: BaseException, folder: str | None = None) -> tuple[FaultError, str]:
+    """The fault that an exception stands for, and its traceback within the agent's own code."""
+    if isinstance(error, FaultError):
+        return error, ""
+    if isinstance(error, IllegalActionError):
+        return FaultError("illegal", str(error)), ""
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        frame for frame in report.stack if not frame.filename.startswith(_OUR_FRAMES)
+    ]
+    text = "".join(report.format())
+    if isinstance(error, SystemExit):
+        fault = FaultError(
+            "exit", f"it called sys.exit({'' if error.code is None else error.code})"
+        )
+    else:
+        fault = FaultError("crash", f"{type(error).__name__}: {report}".removesuffix(": "))
+    return fault, text.replace(f"{folder}/", "") if folder else text
+
+
+class Log:
+    """An agent's output. Past the limit it keeps the start and the end, where a traceback is."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._dropped = 0
+
+    def write(self, data: bytes) -> None:
+        self._data += data
+        if (excess := len(self._data) - limits.LOG) > 0:
+            del self._data[limits.LOG // 2 : limits.LOG // 2 + excess]
+            self._dropped += excess
+
+    def text(self) -> str:
+        data = self._data
+        if self._dropped:
+            gap = f"\n[{self._dropped:,} bytes left out]\n".encode()
+            data = data[: limits.LOG // 2] + gap + data[limits.LOG // 2 :]
+        return data.decode(errors="replace")
+
+
+class Player(ABC):
+    """One agent in one match or practice."""
+
+    decide: Callable[[Any], Any]
+    """Gives the action for an observation, or raises."""
+
+    def __init__(self, notebook: Notebook, load: Message | None) -> None:
+        self.notebook = notebook
+        self.load = load
+        """The message that loads its agent. A remote player loads its own."""
+        self.log = Log()
+        self.moves = 0
+        self.fault: Fault | None = None
+        self.refusal: str | None = None
+        """Why it did not take its parameters, if that is its fault."""
+
+    @abstractmethod
+    def reply(self, message: Message) -> Message:
+        """Give the answer to anything but an observation, or raise."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """End the agent. It is harmless to call this again."""
+
+    def blame(self, error: BaseException, when: str) -> None:
+        """Take an exception from `reply` or `decide` as this player's fault."""
+        if isinstance(error, KeyboardInterrupt | bdb.BdbQuit | StoppedError):
+            raise error
+        fault, text = diagnose(error, getattr(self.load, "folder", None))
+        self.log.write(text.encode(errors="replace"))
+        if isinstance(fault, ParameterError):
+            self.refusal = one_line(str(fault), limits.REASON)
+        self.fail(Fault(fault.kind, one_line(f"{when}: {fault}", limits.REASON)))
+
+    def fail(self, fault: Fault) -> None:
+        self.fault = fault
+        self.close()

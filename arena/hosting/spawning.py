@@ -1,0 +1,45 @@
+"""Starting Arena's own helper processes, each with a socket to its parent."""
+
+import ctypes
+import os
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping
+
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
+"""Matches run side by side, so a library's own threads would only fight for the cores."""
+
+_PR_SET_PDEATHSIG = 1
+
+
+def spawn(
+    module: str, environment: Mapping[str, str], *arguments: str
+) -> tuple[subprocess.Popen[bytes], socket.socket]:
+    """Run a module whose first argument is its end of the socket pair.
+
+    It has its own session, so Ctrl-C reaches only the parent. -P keeps the working folder, where
+    submissions lie, off its import path. What it prints goes to standard error.
+    """
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module, str(theirs.fileno()), *arguments],
+            env={**environment, **ONE_THREAD},
+            stdin=subprocess.DEVNULL,
+            stdout=2,
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,
+        )
+    return process, ours
+
+
+def die_with_parent(parent: int) -> None:
+    """On Linux, have the kernel kill this process when the thread that started it ends."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    if os.getppid() != parent:
+        os._exit(1)

@@ -1,0 +1,108 @@
+"""Work as plain data: whoever holds a plan and its blobs can carry it out."""
+
+import hashlib
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from arena.definition import Arena, TimeLimits
+from arena.entrants import Entrant
+from arena.errors import InputError
+from arena.registry import registry
+
+Host = Literal["auto", "inline", "process", "confined"]
+
+
+def _identify(*parts: object) -> str:
+    return hashlib.sha256(msgspec.msgpack.encode(parts, order="sorted")).hexdigest()[:16]
+
+
+def _identity(entrant: Entrant) -> object:
+    return entrant.label, entrant.source.reference, entrant.source.content, entrant.parameters
+
+
+class Conditions(Struct, frozen=True):
+    """What is played, and how agents are held to account."""
+
+    arena: str
+    version: int
+    rules: dict[str, Any]
+    limits: TimeLimits
+    host: Host
+
+    def playable_arena(self) -> Arena[Any]:
+        """The installed arena, unless its rules have changed since."""
+        arena = registry().arenas[self.arena]
+        if arena.version != self.version:
+            raise InputError(
+                f"these matches need version {self.version} of {self.arena}'s rules, and version "
+                f"{arena.version} is installed"
+            )
+        return arena
+
+
+class PracticePlan(Struct, frozen=True, tag="practice"):
+    """One entrant's practice. Its seed tells nothing about any match."""
+
+    conditions: Conditions
+    entrant: Entrant
+    seed: int
+
+    @property
+    def id(self) -> str:
+        terms = self.conditions
+        who = self.entrant.number, _identity(self.entrant)
+        return _identify(terms.arena, terms.version, terms.rules, self.seed, who)
+
+    def needs(self) -> list[str]:
+        """The keys of the blobs that it takes."""
+        source = self.entrant.source
+        return [source.content] if source.kind == "submission" else []
+
+
+class SeatPlan(Struct, frozen=True):
+    """Who takes a seat, with the seeds of its own draws and of its practice."""
+
+    entrant: Entrant
+    seed: int
+    practice_seed: int | None = None
+
+
+class MatchPlan(Struct, frozen=True, tag="match"):
+    """One match."""
+
+    conditions: Conditions
+    seed: int
+    seats: list[SeatPlan]
+    round: int = 0
+    position: int = 0
+    """Its place in the round."""
+    trial: int = 0
+    """The number of its seed. Matches of one trial share their luck, and count as one sample."""
+    point: int = 0
+    """The number of its combination of values in a sweep."""
+
+    @property
+    def id(self) -> str:
+        terms = self.conditions
+        seats = [_identity(seat.entrant) for seat in self.seats]
+        place = self.round, self.position, self.seed
+        return _identify(terms.arena, terms.version, terms.rules, place, seats)
+
+    def practices(self) -> dict[int, PracticePlan]:
+        """The practice that must come first, by seat."""
+        return {
+            index: PracticePlan(self.conditions, seat.entrant, seat.practice_seed)
+            for index, seat in enumerate(self.seats)
+            if seat.practice_seed is not None
+        }
+
+    def needs(self) -> list[str]:
+        """The keys of the blobs that it takes."""
+        sources = [seat.entrant.source for seat in self.seats]
+        submissions = [source.content for source in sources if source.kind == "submission"]
+        return submissions + [practice.id for practice in self.practices().values()]
+
+
+Plan = MatchPlan | PracticePlan

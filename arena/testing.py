@@ -1,0 +1,108 @@
+"""For authors' own test suites: play one match, and check an agent or an arena."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from arena.checks import examine, play_whole, sparring_partners
+from arena.conformance import audit
+from arena.entrants import Entrant, Entry, Given, parse_entries, resolve_entrants
+from arena.errors import InputError
+from arena.hosting.hosts import Hosts
+from arena.plans import Conditions, Host
+from arena.recording import unpack_view
+from arena.registry import registry
+from arena.rerun import MismatchError, verify
+from arena.rules import resolve_rules, typed_rules
+from arena.seating import Trial, check_learners, conditions
+from arena.sources import Blobs, Source
+from arena.study import Played
+
+__all__ = ["Entry", "check_agent", "check_arena", "play"]
+
+
+def play(
+    arena: str,
+    entrants: Sequence[Given],
+    *,
+    rules: Mapping[str, Any] | None = None,
+    preset: str | None = None,
+    seed: int | str = 0,
+    host: Host = "inline",
+    move_time: float | None = None,
+) -> Played:
+    """One match, with the entrants seated in this order. Learners practise first."""
+    definition = registry().arenas[arena]
+    terms = conditions(definition, resolve_rules(definition, rules, preset), host, move=move_time)
+    with Hosts() as hosts:
+        seating, blobs = _admit(terms, entrants, hosts)
+        fewest, most = definition.seat_range(typed_rules(definition, terms.rules))
+        if not fewest <= len(seating) <= most:
+            raise InputError(f"{arena} has {fewest} to {most} seats, not {len(seating)}")
+        record, practices = play_whole(Trial(terms, str(seed), 0).plan(seating), hosts, blobs)
+    for seat, practice in practices.items():
+        record.seats[seat].log = practice.log + record.seats[seat].log
+    practised = {seat: practice.notes for seat, practice in practices.items()}
+    return Played(0, record.seats, lambda: unpack_view(record.view).after_practice(practised))
+
+
+def check_agent(
+    arena: str,
+    entrant: Given,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    preset: str | None = None,
+    host: Host = "auto",
+) -> None:
+    """Assert that an agent loads, and plays legally, in time and repeatably: `arena check`."""
+    terms = _brief(arena, rules, preset, host)
+    with Hosts() as hosts:
+        (candidate, *_), blobs = _admit(terms, [entrant], hosts)
+        verdict = examine(terms, candidate, hosts, blobs)
+    if verdict.failure:
+        raise AssertionError(f"{candidate.label}: {verdict.failure}\n{verdict.log}".strip())
+
+
+def check_arena(
+    arena: str, *, rules: Mapping[str, Any] | None = None, preset: str | None = None
+) -> None:
+    """Assert that an arena keeps its contract, with its starter playing and with a seat faulted.
+
+    Its games must repeat from a seed, replay from their actions, send what their types declare,
+    share no array with agents, accept the idle action, give finite numbers, and draw.
+    """
+    definition, terms = registry().arenas[arena], _brief(arena, rules, preset, "inline")
+    with Hosts() as hosts, tempfile.TemporaryDirectory() as folder:
+        starter = Path(folder, "starter.py")
+        starter.write_text(definition.starter(), encoding="utf-8")
+        (entrant, *_), blobs = _admit(terms, [starter, *definition.field], hosts)
+        absent = Entrant(-1000, "absent", Source("broken", "it stays away"))
+        for number, first in enumerate((entrant, absent)):
+            seating = [first, *sparring_partners(definition, terms, entrant)]
+            plan = Trial(terms, "check", number).plan(seating)
+            record, _ = play_whole(plan, hosts, blobs)
+            try:
+                for seat in record.seats:
+                    if seat.fault and seat.entrant != absent.number:
+                        raise MismatchError(f"{seat.label}, {seat.fault.reason}\n{seat.log}")
+                audit(plan, record)
+                verify(record, hosts, blobs.__getitem__)
+            except MismatchError as error:
+                raise AssertionError(f"{arena}: {error}") from None
+
+
+def _brief(
+    arena: str, rules: Mapping[str, Any] | None, preset: str | None, host: Host
+) -> Conditions:
+    definition = registry().arenas[arena]
+    values = {**definition.brief, **(rules or {})}
+    return conditions(definition, resolve_rules(definition, values, preset), host)
+
+
+def _admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
+    blobs: Blobs = {}
+    entrants = resolve_entrants(registry().arenas[terms.arena], parse_entries(given), blobs=blobs)
+    check_learners(terms, entrants)
+    hosts.admit(terms, entrants, blobs.__getitem__)
+    return entrants, blobs

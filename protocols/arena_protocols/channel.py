@@ -1,0 +1,67 @@
+"""Messages on a stream socket: each frame is a big-endian uint32 length, then that many bytes."""
+
+import socket
+from collections import deque
+
+from arena_protocols.codec import ProtocolError, encode
+
+CHUNK = 1 << 16
+"""How much to read at once."""
+
+
+def frame(payload: bytes) -> bytes:
+    """The payload as it goes on a stream."""
+    return len(payload).to_bytes(4) + payload
+
+
+class Frames:
+    """Cuts a stream into payloads, and refuses one over `limit` bytes as soon as it starts."""
+
+    def __init__(self, limit: int = 1 << 32) -> None:
+        self.limit = limit
+        self._rest = bytearray()
+
+    def feed(self, data: bytes) -> list[bytes]:
+        """The payloads that `data` completes."""
+        rest = self._rest
+        if not rest and 0 <= len(data) - 4 == int.from_bytes(data[:4]) <= self.limit:
+            return [data[4:]]
+        rest += data
+        payloads = []
+        while len(rest) >= 4:
+            size = int.from_bytes(rest[:4])
+            if size > self.limit:
+                raise ProtocolError(f"a message of {size:,} bytes is over {self.limit:,}")
+            if len(rest) < 4 + size:
+                break
+            payloads.append(bytes(rest[4 : 4 + size]))
+            del rest[: 4 + size]
+        return payloads
+
+
+class Channel:
+    """A blocking end of a socket pair, whose other end is trusted."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self.socket = connection
+        self._frames = Frames()
+        self._ready: deque[bytes] = deque()
+
+    def send(self, message: object) -> None:
+        self.socket.sendall(frame(encode(message)))
+
+    def read(self) -> list[bytes]:
+        """The payloads that one read completes. Raises `EOFError` once the other end is gone."""
+        try:
+            data = self.socket.recv(CHUNK)
+        except ConnectionError:
+            raise EOFError from None
+        if not data:
+            raise EOFError
+        return self._frames.feed(data)
+
+    def receive(self) -> bytes:
+        """Wait for the next payload."""
+        while not self._ready:
+            self._ready.extend(self.read())
+        return self._ready.popleft()
