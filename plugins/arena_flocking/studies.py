@@ -1,0 +1,186 @@
+"""The experiments of section 4 of the paper."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+from arena import Claim, Findings, Played, Study
+from arena.scene import Line, Series, Table
+
+PAPER = 'Christopher Naughton, "Multi-Agent Flocking Behavior using a Modified POMDP"'
+HORIZONS = {1: "horizon-1", 2: "horizon-2"}
+ENTRANTS = [f"{label}=pomdp,horizon={horizon}" for horizon, label in HORIZONS.items()]
+
+Floats = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    """A mean over seeds, with the half-width of its 95% Student interval."""
+
+    mean: float
+    margin: float
+
+    @classmethod
+    def of(cls, values: Floats) -> "Estimate":
+        error = values.std(ddof=1) / np.sqrt(len(values))
+        return cls(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * error))
+
+    @property
+    def clearly_positive(self) -> bool:
+        return self.mean > self.margin
+
+    def __str__(self) -> str:
+        return f"{self.mean:.0f} ± {self.margin:.0f}"
+
+
+def by_seed(matches: Sequence[Played], label: str, metric: str | None = None) -> Floats:
+    """An entrant's mean cost per member, or its mean of a metric, for each seed in order."""
+    values: dict[int, list[float]] = {}
+    for match in matches:
+        for seat in match.seats:
+            if seat.label == label:
+                value = seat.metrics[metric] if metric else -seat.score
+                values.setdefault(match.trial, []).append(value)
+    return np.array([np.mean(values[trial]) for trial in sorted(values)])
+
+
+def dearer(text: str, published: str, high: Floats, low: Floats) -> Claim:
+    """The claim that one cost is above another, by their paired differences."""
+    gap = Estimate.of(high - low)
+    ours = f"{high.mean():.0f} against {low.mean():.0f}, a gap of {gap}"
+    return Claim(text, published, ours, gap.clearly_positive)
+
+
+class Horizon(Study):
+    """One member on the small grid, with a still or circling leader and low or high noise."""
+
+    source = f"{PAPER}, Table 1"
+
+    PUBLISHED: Mapping[tuple[str, int], tuple[int, int]] = {
+        ("still", 1): (810, 5),
+        ("circle", 1): (1540, 0),
+        ("noisy-circle", 1): (1730, 0),
+        ("still", 2): (536, 1),
+        ("circle", 2): (1407, 0),
+        ("noisy-circle", 2): (1809, 0),
+    }
+    """The average cost and collisions, by preset and horizon."""
+    PRESETS = ("still", "circle", "noisy-circle")
+
+    def tournaments(self, quick: bool) -> dict[str, dict[str, object]]:
+        return {
+            preset: {
+                "arena": "flocking",
+                "preset": preset,
+                "format": "solo",
+                "seats": 1,
+                "seeds": 40 if quick else 400,
+                "entrants": [*ENTRANTS, "as-written=pomdp,count_speed=true", "still", "tracker"],
+            }
+            for preset in self.PRESETS
+        }
+
+    def assess(self, matches: Mapping[str, Sequence[Played]]) -> Findings:
+        costs, rows, claims = {}, [], []
+        for (preset, horizon), (cost, collisions) in self.PUBLISHED.items():
+            costs[preset, horizon] = by_seed(matches[preset], HORIZONS[horizon])
+            ours = Estimate.of(costs[preset, horizon])
+            hits = float(by_seed(matches[preset], HORIZONS[horizon], "collisions").mean())
+            rows.append(
+                [preset, str(horizon), str(cost), str(ours), str(collisions), f"{hits:.2f}"]
+            )
+            claims.append(
+                Claim(
+                    f"Horizon {horizon} on {preset}: the cost within 10%, collisions within 0.5",
+                    f"cost {cost}, collisions {collisions}",
+                    f"cost {ours} ({ours.mean / cost - 1:+.0%}), collisions {hits:.2f}",
+                    abs(ours.mean / cost - 1) <= 0.1 and abs(hits - collisions) <= 0.5,
+                )
+            )
+        for text, high, low in [
+            ("Horizon 1 costs more than 2 with a still leader", ("still", 1), ("still", 2)),
+            ("Horizon 1 costs more than 2 on the circle", ("circle", 1), ("circle", 2)),
+            ("Horizon 2 costs more than 1 under noise", ("noisy-circle", 2), ("noisy-circle", 1)),
+            ("Noise raises the cost at horizon 1", ("noisy-circle", 1), ("circle", 1)),
+            ("Noise raises the cost at horizon 2", ("noisy-circle", 2), ("circle", 2)),
+        ]:
+            published = f"{self.PUBLISHED[high][0]} against {self.PUBLISHED[low][0]}"
+            claims.append(dearer(text, published, costs[high], costs[low]))
+        columns = ["setting", "horizon", "paper's cost", "our cost", "paper's hits", "our hits"]
+        return Findings(claims, [Table("Table 1", columns, rows), self._context(matches)])
+
+    def _context(self, matches: Mapping[str, Sequence[Played]]) -> Table:
+        agents = {
+            "as-written": "horizon 1, planning with the stated cost",
+            "still": "never moving",
+            "tracker": "tracker",
+        }
+        rows = [
+            [name, *(str(Estimate.of(by_seed(matches[each], label))) for each in self.PRESETS)]
+            for label, name in agents.items()
+        ]
+        bounds = (by_seed(matches[each], "still", "bound").mean() for each in self.PRESETS)
+        rows.append(["clairvoyant bound", *(f"{bound:.0f}" for bound in bounds)])
+        return Table("Other costs in the same settings", ["agent", *self.PRESETS], rows)
+
+
+class FlockSize(Study):
+    """Flocks of copies on the large grid. The paper's text gives its findings but no numbers."""
+
+    source = f"{PAPER}, Figure 4"
+
+    SIZES = (1, 3, 5, 7)
+
+    def tournaments(self, quick: bool) -> dict[str, dict[str, object]]:
+        return {
+            f"flock-of-{size}": {
+                "arena": "flocking",
+                "preset": "big",
+                "format": "solo",
+                "seats": size,
+                "seeds": 20 if quick else 300,
+                "entrants": ENTRANTS,
+            }
+            for size in self.SIZES
+        }
+
+    def assess(self, matches: Mapping[str, Sequence[Played]]) -> Findings:
+        costs = {
+            horizon: np.array([by_seed(matches[f"flock-of-{size}"], label) for size in self.SIZES])
+            for horizon, label in HORIZONS.items()
+        }
+        curves = {horizon: list(map(Estimate.of, rows)) for horizon, rows in costs.items()}
+        claims = [
+            dearer(f"Horizon 2 costs more than 1 in a flock of {size}", "noticeably more", two, one)
+            for size, one, two in zip(self.SIZES, costs[1], costs[2], strict=True)
+        ]
+        for horizon, curve in curves.items():
+            means, first, last = [point.mean for point in curve], curve[0], curve[-1]
+            claims += [
+                Claim(
+                    f"At horizon {horizon}, the cost per member varies by under 10% with size",
+                    "seems invariant",
+                    ", ".join(map(str, curve)),
+                    max(means) < 1.1 * min(means),
+                ),
+                Claim(
+                    f"At horizon {horizon}, the interval shrinks as the flock grows",
+                    "shrinks",
+                    f"± {first.margin:.0f} alone, ± {last.margin:.0f} with {self.SIZES[-1]}",
+                    last.margin < first.margin,
+                ),
+            ]
+        lines = [
+            Line(
+                f"horizon {horizon}",
+                self.SIZES,
+                [point.mean for point in curve],
+                low=[point.mean - point.margin for point in curve],
+                high=[point.mean + point.margin for point in curve],
+            )
+            for horizon, curve in curves.items()
+        ]
+        return Findings(claims, [Series("Figure 4", lines, "members", "cost per member")])
