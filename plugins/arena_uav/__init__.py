@@ -1,0 +1,77 @@
+"""Fuel-limited UAVs that fly to uncertain targets, alone or against rival teams.
+
+The mission is that of the paper on the intelligent cooperative control architecture (iCCA).
+"""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
+from arena.scene import Scene
+from arena_uav.rules import Observation, UavRules
+from arena_uav.scenario import CRASH_PENALTY, PAPER, Scenario, Target
+
+__all__ = ["PAPER", "Observation", "Scenario", "Target"]
+
+AGENTS = {
+    "random": ("agents:Random", "Makes any legal move, and nearly always crashes"),
+    "cbba": ("cbba:OpenLoop", "Shares out the targets by one auction before take-off"),
+    "cbba-replan": ("cbba:Replanning", "Holds a new auction at every step"),
+    "actor-critic": ("learners:ActorCritic", "Learns the scenario from nothing, in a table"),
+    "icca": ("learners:Icca", "The actor-critic with CBBA's advice and a risk override"),
+    "optimal": ("agents:Optimal", "The exact solution of a small solo mission"),
+    "ace": ("ace:Ace", "Plans joint routes at any size, and predicts its rivals"),
+}
+
+
+class Uav(Arena[UavRules]):
+    name = "uav"
+    summary = "A team of fuel-limited UAVs collects uncertain targets, solo or in a duel"
+    rules = UavRules
+    presets: ClassVar = {"large": {"uavs": 6, "nodes": 30, "horizon": 20}}
+    observation = Observation
+    action = Annotated[
+        list[int], Meta(description="For each UAV, a neighbouring node or the one that it is on")
+    ]
+    setup = Scenario
+    seats = (1, 8)
+    group = 2
+    field = tuple(AGENTS)
+    format = "solo"
+
+    def game(self, rules: UavRules, seats: int, seed: int) -> Game:
+        from arena_uav.game import UavGame
+
+        return UavGame(rules, seats, seed)
+
+    def forfeit(self, rules: UavRules) -> float:
+        return rules.fixed.crash_penalty if rules.fixed else CRASH_PENALTY
+
+    def time_limits(self, rules: UavRules) -> TimeLimits:
+        moves = rules.episodes * (rules.fixed or rules).horizon
+        return TimeLimits(match=max(TimeLimits().match, 0.1 * moves))
+
+    def draw(self, view: View) -> Scene:
+        from arena_uav.drawing import draw
+
+        return draw(view)
+
+
+@hookimpl
+def arena_arenas() -> list[Uav]:
+    return [Uav()]
+
+
+@hookimpl
+def arena_agents() -> list[AgentEntry]:
+    return [
+        AgentEntry("uav", name, f"arena_uav.{reference}", summary)
+        for name, (reference, summary) in AGENTS.items()
+    ]
+
+
+@hookimpl
+def arena_studies() -> list[StudyEntry]:
+    summary = "iCCA against CBBA, the actor-critic and the optimum (Figures 4 and 5)"
+    return [StudyEntry("icca", "arena_uav.study:IccaStudy", summary)]
