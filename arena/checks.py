@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from arena.definition import Arena
-from arena.entrants import Entrant, parse_entries, resolve_entrants
+from arena.entrants import Entrant, Given, parse_entries, resolve_entrants
 from arena.hosting.hosts import Hosts, host_of
 from arena.plans import Conditions, MatchPlan
 from arena.playing import lesson_blob, play, practise
@@ -24,6 +24,14 @@ class Verdict(Struct):
     passed: list[str]
     failure: str | None = None
     log: str = ""
+
+
+def admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
+    """Entrants and their submissions, or the error for what is wrong with how they were given."""
+    blobs: Blobs = {}
+    entrants = resolve_entrants(terms.playable_arena(), parse_entries(given), blobs=blobs)
+    hosts.admit(terms, entrants, blobs.__getitem__)
+    return entrants, blobs
 
 
 def play_whole(

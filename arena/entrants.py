@@ -39,6 +39,8 @@ class Entry:
     source: str | os.PathLike[str] | type[Agent]
     label: str | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
+    folder: Path = field(default_factory=Path)
+    """What a path is relative to."""
 
 
 Given = str | os.PathLike[str] | type[Agent] | Entry
@@ -49,9 +51,9 @@ _PARAMETER = re.compile(r",\s*([^\W\d][\w-]*)\s*=")
 def parse_entries(given: Iterable[Given], folder: Path = Path()) -> list[Entry]:
     """One entry for each thing given, or for each path that a pattern such as `class/*` finds."""
     entries = []
-    for item in given:
+    for item in [given] if isinstance(given, str) else given:
         if isinstance(item, str):
-            entries += _expand(_parse(item, folder), folder)
+            entries += _expand(_parse(item, folder))
         elif isinstance(item, Entry):
             entries.append(item)
         elif isinstance(item, os.PathLike | type):
@@ -66,7 +68,6 @@ def resolve_entrants(
     ranked: Sequence[Entry],
     house: Sequence[Entry] = (),
     *,
-    folder: Path = Path(),
     blobs: Blobs,
 ) -> list[Entrant]:
     """Numbered entrants with distinct labels. Their submissions are added to `blobs`."""
@@ -85,7 +86,7 @@ def resolve_entrants(
         if isinstance(entry.source, type):
             stem, source = entry.source.__name__, class_source(entry.source, blobs)
         else:
-            stem, source = resolve_source(arena, entry.source, folder, blobs)
+            stem, source = resolve_source(arena, entry.source, entry.folder, blobs)
         if entry.label is None:
             label = next(label for label in _variants(stem) if label not in taken)
             taken.add(label)
@@ -116,7 +117,7 @@ def _parse(text: str, folder: Path) -> Entry:
 
     # A file's own name may hold "=" or ",", so what exists is never cut up.
     if is_path(text):
-        return Entry(text)
+        return Entry(text, folder=folder)
     head, *rest = _PARAMETER.split(text.strip())
     parameters: dict[str, Any] = {}
     for key, value in zip(rest[::2], rest[1::2], strict=True):
@@ -128,11 +129,11 @@ def _parse(text: str, folder: Path) -> Entry:
         label, source = (part.strip() for part in source.split("=", 1))
     if not source or ("," in source and not is_path(source)):
         raise InputError(f"entrant {text!r} is not of the form [LABEL=]SOURCE[,key=value...]")
-    return Entry(source, label, parameters)
+    return Entry(source, label, parameters, folder)
 
 
-def _expand(entry: Entry, folder: Path) -> list[Entry]:
-    pattern = str(entry.source)
+def _expand(entry: Entry) -> list[Entry]:
+    pattern, folder = str(entry.source), entry.folder
     if not re.search(r"[*?]", pattern) or exists(folder / pattern):
         return [entry]
     paths = sorted(glob.glob(pattern, root_dir=folder))  # noqa: PTH207 (it may be absolute)

@@ -10,6 +10,7 @@ from arena.definition import Arena, TimeLimits
 from arena.entrants import Entrant
 from arena.errors import InputError
 from arena.registry import registry
+from arena_protocols.codec import Decoder
 
 Host = Literal["auto", "inline", "process", "confined"]
 
@@ -106,3 +107,5 @@ class MatchPlan(Struct, frozen=True, tag="match"):
 
 
 Plan = MatchPlan | PracticePlan
+
+decode_plan = Decoder(MatchPlan)

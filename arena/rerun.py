@@ -10,15 +10,13 @@ from arena.errors import IllegalActionError, InputError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
 from arena.hosting.switchboard import Switchboard
-from arena.plans import Host, MatchPlan
+from arena.plans import Host, MatchPlan, decode_plan
 from arena.playing import match_digest, new_game, outcome, play, start_players
 from arena.recording import Actions, Tape, read_tape
 from arena.records import MatchRecord, SeatResult
 from arena.referee import decide
 from arena.sources import Fetch
-from arena_protocols.codec import Decoder, ProtocolError, encode
-
-decode_plan = Decoder(MatchPlan)
+from arena_protocols.codec import ProtocolError, encode
 
 
 class MismatchError(Exception):

@@ -17,28 +17,41 @@ def resolve_rules(
     arena: Arena[Any],
     values: Mapping[str, object] | None = None,
     preset: str | None = None,
-    folder: Path = Path(),
+    brief: bool = False,
 ) -> dict[str, Any]:
-    """Every rule's checked value. A file that a rule names is read now, relative to `folder`."""
+    """Every rule's checked value. A file that a rule names is read now, and becomes the value.
+
+    `brief` shortens the game for a check, as far as `values` allow.
+    """
     if preset is not None and preset not in arena.presets:
         raise unknown("preset", preset, arena.presets)
-    merged = plain({**arena.presets.get(preset or "", {}), **(values or {})})
-    for name in file_rules(arena):
-        if isinstance(value := merged.get(name), str) and value.lower().endswith(SUFFIXES):
-            merged[name] = read_document(folder / value)
+    short = arena.brief if brief else {}
+    merged = plain({**arena.presets.get(preset or "", {}), **short, **(values or {})})
+    merged |= {name: read_document(Path(file)) for name, file in _files(arena, merged).items()}
     rules: dict[str, Any] = plain(convert(merged, arena.rules, "rule"))
     return rules
 
 
-def file_rules(arena: Arena[Any]) -> list[str]:
-    """The rules that may name a file."""
+def anchor_files(arena: Arena[Any], values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """`values` with the files that they name taken as relative to `folder`."""
+    return {**values, **{name: str(folder / file) for name, file in _files(arena, values).items()}}
+
+
+def rule_fields(arena: Arena[Any]) -> tuple[inspect.Field, ...]:
+    """Each rule's name, type and default."""
     info = inspect.type_info(arena.rules)
     assert isinstance(info, inspect.StructType)
-    return [
-        field.encode_name
-        for field in info.fields
-        if any(isinstance(kind, inspect.StructType) for kind in alternatives(field.type))
-    ]
+    return info.fields
+
+
+def _files(arena: Arena[Any], values: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        field.encode_name: value
+        for field in rule_fields(arena)
+        if isinstance(value := values.get(field.encode_name), str)
+        and value.lower().endswith(SUFFIXES)
+        and any(isinstance(kind, inspect.StructType) for kind in alternatives(field.type))
+    }
 
 
 def typed_rules(arena: Arena[Any], rules: Mapping[str, Any]) -> Any:

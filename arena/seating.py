@@ -5,7 +5,6 @@ from typing import Any
 
 from arena.definition import Arena, TimeLimits
 from arena.entrants import Entrant
-from arena.errors import InputError
 from arena.plans import Conditions, Host, MatchPlan, SeatPlan
 from arena.registry import registry
 from arena.rules import has_task, typed_rules
@@ -28,20 +27,6 @@ def conditions(
     match = match or usual.match * max(1, move / usual.move)
     times = TimeLimits(start or usual.start, move, match, practice or usual.practice)
     return Conditions(arena.name, arena.version, dict(rules), times, host)
-
-
-def check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
-    """Refuse a registered learner where the rules leave it nothing to practise on."""
-    arena = registry().arenas[terms.arena]
-    if not has_task(arena, terms.rules):
-        entries = registry().agents(arena).items.values()
-        learners = {entry.reference for entry in entries if entry.arena is None}
-        for entrant in entrants:
-            if entrant.source.reference in learners:
-                raise InputError(
-                    f"{entrant.label} is a learner, and {arena.name} has no practice task under "
-                    f"these rules. See `arena list {arena.name}`."
-                )
 
 
 class Trial:

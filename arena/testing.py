@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.checks import examine, play_whole, sparring_partners
+from arena.checks import admit, examine, play_whole, sparring_partners
 from arena.conformance import audit
-from arena.entrants import Entrant, Entry, Given, parse_entries, resolve_entrants
+from arena.entrants import Entrant, Entry, Given
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
 from arena.plans import Conditions, Host
@@ -15,8 +15,8 @@ from arena.recording import unpack_view
 from arena.registry import registry
 from arena.rerun import MismatchError, verify
 from arena.rules import resolve_rules, typed_rules
-from arena.seating import Trial, check_learners, conditions
-from arena.sources import Blobs, Source
+from arena.seating import Trial, conditions
+from arena.sources import Source
 from arena.study import Played
 
 __all__ = ["Entry", "check_agent", "check_arena", "play"]
@@ -36,7 +36,7 @@ def play(
     definition = registry().arenas[arena]
     terms = conditions(definition, resolve_rules(definition, rules, preset), host, move=move_time)
     with Hosts() as hosts:
-        seating, blobs = _admit(terms, entrants, hosts)
+        seating, blobs = admit(terms, entrants, hosts)
         fewest, most = definition.seat_range(typed_rules(definition, terms.rules))
         if not fewest <= len(seating) <= most:
             raise InputError(f"{arena} has {fewest} to {most} seats, not {len(seating)}")
@@ -58,7 +58,7 @@ def check_agent(
     """Assert that an agent loads, and plays legally, in time and repeatably: `arena check`."""
     terms = _brief(arena, rules, preset, host)
     with Hosts() as hosts:
-        (candidate, *_), blobs = _admit(terms, [entrant], hosts)
+        (candidate, *_), blobs = admit(terms, [entrant], hosts)
         verdict = examine(terms, candidate, hosts, blobs)
     if verdict.failure:
         raise AssertionError(f"{candidate.label}: {verdict.failure}\n{verdict.log}".strip())
@@ -76,7 +76,7 @@ def check_arena(
     with Hosts() as hosts, tempfile.TemporaryDirectory() as folder:
         starter = Path(folder, "starter.py")
         starter.write_text(definition.starter(), encoding="utf-8")
-        (entrant, *_), blobs = _admit(terms, [starter, *definition.field], hosts)
+        (entrant, *_), blobs = admit(terms, [starter, *definition.field], hosts)
         absent = Entrant(-1000, "absent", Source("broken", "it stays away"))
         for number, first in enumerate((entrant, absent)):
             seating = [first, *sparring_partners(definition, terms, entrant)]
@@ -96,13 +96,4 @@ def _brief(
     arena: str, rules: Mapping[str, Any] | None, preset: str | None, host: Host
 ) -> Conditions:
     definition = registry().arenas[arena]
-    values = {**definition.brief, **(rules or {})}
-    return conditions(definition, resolve_rules(definition, values, preset), host)
-
-
-def _admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
-    blobs: Blobs = {}
-    entrants = resolve_entrants(registry().arenas[terms.arena], parse_entries(given), blobs=blobs)
-    check_learners(terms, entrants)
-    hosts.admit(terms, entrants, blobs.__getitem__)
-    return entrants, blobs
+    return conditions(definition, resolve_rules(definition, rules, preset, brief=True), host)

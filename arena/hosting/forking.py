@@ -122,35 +122,35 @@ def _become_agent(request: Fork, parent: int, scratch: Path, stream: int, output
         os._exit(0)
 
 
-def main(connection: socket.socket, root: Path) -> None:
-    """Take requests until the parent closes the socket or dies."""
-    channel, frames, children = Channel(connection), Frames(), Children(root)
+def _take_requests(connection: socket.socket, children: Children) -> None:
+    channel, frames = Channel(connection), Frames()
     descriptors: list[int] = []
     pause, last_look = None, 0.0
+    while True:
+        if select.select([connection], [], [], pause)[0]:
+            data, received, _, _ = socket.recv_fds(connection, CHUNK, 2)
+            if not data:
+                return
+            descriptors += received
+            for request in map(_decode_request, frames.feed(data)):
+                if isinstance(request, Fork):
+                    answer = children.fork(request, *descriptors)
+                else:
+                    answer = children.end(request.pid)
+                while descriptors:
+                    os.close(descriptors.pop())
+                channel.send(answer)
+        pause = WATCH_SECONDS
+        if time.monotonic() - last_look >= WATCH_SECONDS:
+            pause, last_look = children.watch(), time.monotonic()
+
+
+def main(connection: socket.socket, root: str) -> None:
+    """Take requests until the parent closes the socket or dies."""
+    children = Children(Path(root))
     try:
-        while True:
-            if select.select([connection], [], [], pause)[0]:
-                data, received, _, _ = socket.recv_fds(connection, CHUNK, 2)
-                if not data:
-                    return
-                descriptors += received
-                for request in map(_decode_request, frames.feed(data)):
-                    if isinstance(request, Fork):
-                        answer = children.fork(request, *descriptors)
-                    else:
-                        answer = children.end(request.pid)
-                    while descriptors:
-                        os.close(descriptors.pop())
-                    channel.send(answer)
-            pause = WATCH_SECONDS
-            if time.monotonic() - last_look >= WATCH_SECONDS:
-                pause, last_look = children.watch(), time.monotonic()
-    except ConnectionError:
-        return
+        with suppress(ConnectionError):
+            _take_requests(connection, children)
     finally:
         children.end_all()
-
-
-if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]))
-    os._exit(0)  # there is nothing to tidy, and the parent is waiting
+    os._exit(0)  # there is nothing more to tidy, and the parent is waiting

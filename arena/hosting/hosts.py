@@ -4,7 +4,7 @@ import re
 import socket
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -20,7 +20,7 @@ from arena.hosting.template import Fork, Template, cannot_confine
 from arena.notebook import Notebook
 from arena.plans import Conditions, Host
 from arena.registry import registry
-from arena.rules import public_rules
+from arena.rules import has_task, public_rules
 from arena.sources import Fetch, Source
 from arena.submissions import Files, unpack, write_files
 
@@ -101,11 +101,12 @@ class Hosts:
         stream, child = self._template.fork(request)
         return Link(notebook, load, stream, terms.limits, child)
 
-    def admit(self, terms: Conditions, entrants: Iterable[Entrant], fetch: Fetch) -> None:
+    def admit(self, terms: Conditions, entrants: Sequence[Entrant], fetch: Fetch) -> None:
         """Refuse what the organiser got wrong: a host that cannot be had, or bad parameters.
 
         An agent that merely fails to load is not refused. It will fault in its matches.
         """
+        _check_learners(terms, entrants)
         for entrant in entrants:
             if host_of(entrant.source, terms.host) == "confined":
                 require_confinement()
@@ -130,6 +131,20 @@ class Hosts:
                 raise StoppedError(f"cannot unpack a submission: {error}") from None
             self._submissions[content] = str(folder), _slow_imports(files)
         return self._submissions[content]
+
+
+def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
+    """Refuse a registered learner where the rules leave it nothing to practise on."""
+    arena = terms.playable_arena()
+    if not has_task(arena, terms.rules):
+        entries = registry().agents(arena).items.values()
+        learners = {entry.reference for entry in entries if entry.arena is None}
+        for entrant in entrants:
+            if entrant.source.reference in learners:
+                raise InputError(
+                    f"{entrant.label} is a learner, and {arena.name} has no practice task under "
+                    f"these rules. See `arena list {arena.name}`."
+                )
 
 
 def _slow_imports(files: Files) -> list[str]:

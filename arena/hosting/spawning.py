@@ -19,15 +19,19 @@ _PR_SET_PDEATHSIG = 1
 def spawn(
     module: str, environment: Mapping[str, str], *arguments: str
 ) -> tuple[subprocess.Popen[bytes], socket.socket]:
-    """Run a module whose first argument is its end of the socket pair.
+    """Call a module's `main` with its end of the socket pair and the arguments.
 
     It has its own session, so Ctrl-C reaches only the parent. -P keeps the working folder, where
     submissions lie, off its import path. What it prints goes to standard error.
     """
     ours, theirs = socket.socketpair()
+    code = (
+        f"import socket, sys; from {module} import main; "
+        f"main(socket.socket(fileno={theirs.fileno()}), *sys.argv[1:])"
+    )
     with theirs:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module, str(theirs.fileno()), *arguments],
+            [sys.executable, "-P", "-c", code, *arguments],
             env={**environment, **ONE_THREAD},
             stdin=subprocess.DEVNULL,
             stdout=2,

@@ -1,0 +1,1 @@
+"""What people see of Arena: the command line and the app."""

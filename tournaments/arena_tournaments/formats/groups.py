@@ -1,0 +1,66 @@
+"""The formats of one round: `round-robin` and `solo`."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, count
+
+from arena.entrants import Entrant
+from arena.plans import MatchPlan
+from arena.seating import Trial
+from arena.seeds import stream
+from arena_tournaments.formats.rounds import Round, group_size, rotations, seat_order, seat_range
+from arena_tournaments.scores import Scores
+from arena_tournaments.settings import Settings
+
+MOST_GROUPS = 200
+"""Per seed, beyond which groups of three or more are drawn. Pairs always all meet."""
+
+Groups = Callable[[Trial], Iterable[Sequence[Entrant]]]
+
+
+def round_robin(settings: Settings, finished: Sequence[Scores]) -> Round | None:
+    """Every group of entrants, or balanced random groups where there would be too many."""
+    if finished:
+        return None
+    ranked, size = settings.ranked, group_size(settings)
+    every = math.comb(len(ranked), size)
+    if size <= 2 or every <= max(MOST_GROUPS, len(ranked)):
+        return _round(settings, every, size, lambda trial: combinations(ranked, size), size == 1)
+
+    def drawn(trial: Trial) -> Iterator[Sequence[Entrant]]:
+        """Each run of neighbours on a shuffled ring, which puts everyone in `size` groups."""
+        order = stream(trial.master, "groups", trial.number).permutation(len(ranked))
+        ring = [ranked[index] for index in order] * 2
+        return (ring[first : first + size] for first in range(len(ranked)))
+
+    return _round(settings, len(ranked), size, drawn, False)
+
+
+def solo(settings: Settings, finished: Sequence[Scores]) -> Round | None:
+    """Each entrant alone, or with copies of itself."""
+    if finished:
+        return None
+    fewest, _ = seat_range(settings)
+    copies = (settings.seats or fewest) - len(settings.house)
+    groups = [[entrant] * copies for entrant in settings.ranked]
+    return _round(settings, len(groups), copies, lambda trial: groups, True)
+
+
+def _round(settings: Settings, groups: int, size: int, members: Groups, alone: bool) -> Round:
+    """Entrants who play `alone` get the same draws, since they never meet."""
+    house = settings.house
+    seats = size + len(house)
+
+    def plans() -> Iterator[MatchPlan]:
+        assert settings.seed
+        positions = count()
+        for number in range(settings.seeds):
+            trial = Trial(settings.conditions, settings.seed, number)
+            order = seat_order(trial, seats)
+            for group in members(trial):
+                for turn, seating in enumerate(rotations([*group, *house], order)):
+                    position = next(positions)
+                    yield trial.plan(seating, turn if alone else position, 0, position)
+
+    turns = 1 if alone and not house else seats
+    return Round(settings.seeds * groups * turns, plans)

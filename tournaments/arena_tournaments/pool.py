@@ -1,0 +1,160 @@
+"""Where plans are carried out: in this process, or in worker processes that may be killed."""
+
+import os
+import select
+import subprocess
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Protocol
+
+from arena import limits
+from arena.errors import InputError, StoppedError
+from arena.hosting.hosts import Hosts
+from arena.hosting.spawning import spawn
+from arena.plans import Plan
+from arena.playing import perform
+from arena.records import Record
+from arena.sources import Fetch
+from arena_protocols.channel import Channel
+from arena_protocols.codec import Decoder
+from arena_tournaments.worker import BATCH_SECONDS, Batch, Report
+
+Deliver = Callable[[list[Record]], None]
+
+MOST_DEATHS = 10
+"""Of workers that held one plan. By then it is the plan that kills them."""
+MOST_BLOBS = 256 * limits.MIB
+
+_decode_report = Decoder(Report)
+
+
+class Pool(Protocol):
+    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+        """Deliver a record for every plan, in any order and perhaps twice, and practice so far."""
+
+    def close(self) -> None:
+        """End whatever it started."""
+
+
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class OwnProcess:
+    """One plan at a time, where a debugger can reach it."""
+
+    def __init__(self) -> None:
+        self._hosts = Hosts()
+
+    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+        for plan in plans:
+            deliver([perform(plan, self._hosts, fetch, lambda so_far: deliver([so_far]))])
+
+    def close(self) -> None:
+        self._hosts.close()
+
+
+class Worker:
+    """The pool's end of one worker process."""
+
+    def __init__(self) -> None:
+        self.process, connection = spawn("arena_tournaments.worker", os.environ, str(os.getpid()))
+        self.channel = Channel(connection)
+        self.plans: list[Plan] = []
+        self._blob_sizes: dict[str, int] = {}
+
+    def fileno(self) -> int:
+        return self.channel.socket.fileno()
+
+    def give(self, plans: list[Plan], fetch: Fetch) -> None:
+        if fresh := sum(self._blob_sizes.values()) > MOST_BLOBS:
+            self._blob_sizes.clear()
+        wanted = {key for plan in plans for key in plan.needs()} - self._blob_sizes.keys()
+        blobs = {key: fetch(key) for key in wanted}
+        self._blob_sizes |= {key: len(data) for key, data in blobs.items()}
+        self.plans = plans
+        with suppress(ConnectionError):  # reading will find that it has died
+            self.channel.send(Batch(plans, blobs, fresh))
+
+    def stop(self) -> None:
+        """An idle worker gets a moment to tidy up. A busy one's template does that for it."""
+        self.channel.socket.close()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(0 if self.plans else 5)
+        self.process.kill()
+        self.process.wait()
+
+
+class Workers:
+    """Up to `size` worker processes. One that dies is replaced, and its plans go out again."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._workers: list[Worker] = []
+        self._returned: deque[Plan] = deque()
+        self._deaths: Counter[str] = Counter()
+        self._batch = 1
+
+    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+        waiting, self._batch = iter(plans), 1
+        self._hand_out(waiting, fetch)
+        while busy := [worker for worker in self._workers if worker.plans]:
+            reports = [report for worker in _ready(busy) for report in self._hear(worker)]
+            self._hand_out(waiting, fetch)  # first, so that they work while this stores
+            if records := [record for report in reports for record in report.records]:
+                deliver(records)
+            for kind, message in (report.error for report in reports if report.error):
+                raise InputError(message) if kind == "InputError" else StoppedError(message)
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.channel.socket.close()
+        while self._workers:
+            self._workers.pop().stop()
+
+    def _hand_out(self, waiting: Iterator[Plan], fetch: Fetch) -> None:
+        while True:
+            idle = next((worker for worker in self._workers if not worker.plans), None)
+            if idle is None and len(self._workers) == self._size:
+                return
+            again = [self._returned.popleft() for _ in range(min(self._batch, len(self._returned)))]
+            if not (plans := again or list(islice(waiting, self._batch))):
+                return
+            if idle is None:
+                self._workers.append(idle := Worker())
+            idle.give(plans, fetch)
+
+    def _hear(self, worker: Worker) -> list[Report]:
+        try:
+            reports = [_decode_report(payload) for payload in worker.channel.read()]
+        except EOFError:
+            self._bury(worker)
+            return []
+        if reports and (report := reports[-1]).last:
+            done = len(report.records)
+            self._returned.extend(worker.plans[done:])
+            worker.plans = []
+            fitting = int(done * BATCH_SECONDS / max(report.seconds, 1e-6))
+            self._batch = max(1, min(fitting, 2 * self._batch))
+        return reports
+
+    def _bury(self, worker: Worker) -> None:
+        self._workers.remove(worker)
+        worker.stop()
+        self._returned.extend(worker.plans)
+        self._batch, plan = 1, worker.plans[0]
+        self._deaths[plan.id] += 1
+        if self._deaths[plan.id] == MOST_DEATHS:
+            status = worker.process.returncode
+            raise StoppedError(f"workers keep dying, with status {status}, on the plan {plan.id}")
+
+
+def _ready(workers: list[Worker]) -> list[Worker]:
+    poller = select.poll()
+    for worker in workers:
+        poller.register(worker, select.POLLIN)
+    ready = {descriptor for descriptor, _ in poller.poll()}
+    return [worker for worker in workers if worker.fileno() in ready]

@@ -1,0 +1,143 @@
+"""Running a tournament: format, plans, pool, store, and round again. Resuming is the same loop."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, redirect_stdout
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from arena.entrants import Given
+from arena.errors import InputError
+from arena.hosting.hosts import Hosts
+from arena.plans import Plan, PracticePlan
+from arena.records import PracticeRecord, Record
+from arena.registry import registry
+from arena.sources import Blobs
+from arena_tournaments.formats import next_round
+from arena_tournaments.formats.rounds import Round
+from arena_tournaments.options import Request, make_request
+from arena_tournaments.pool import OwnProcess, Pool, Workers, cores
+from arena_tournaments.reader import Reader
+from arena_tournaments.results import Results, load
+from arena_tournaments.scores import Scores, in_schedule_order
+from arena_tournaments.settings import Settings, resolve_settings
+from arena_tournaments.store import Store, create_results
+
+Progress = Callable[[str, int, int], None]
+"""Hears the stage, `practice` or `matches`, with how many are done and how many are planned."""
+
+
+def run(
+    arena: str | Path,
+    entrants: Sequence[Given] = (),
+    *,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Results:
+    """Play a tournament and store it.
+
+    `arena` is an arena's name or a tournament file. An entrant is typed as on the command line,
+    or is a path, an `Agent` class or an `Entry`. The options are the keys of a tournament file:
+    `seeds`, `seed`, `rules`, `preset`, `format`, `seats`, `house`, `workers`, `host`, `out`, ...
+    """
+    request = make_request(arena, entrants, options)
+    return resume(prepare(request), workers=request.options.workers, progress=progress)
+
+
+def prepare(request: Request) -> Path:
+    """Check all that can be checked, and only then make the results file."""
+    blobs: Blobs = {}
+    settings = resolve_settings(request, blobs)
+    next_round(settings, [])
+    with Hosts() as hosts, redirect_stdout(sys.stderr):
+        hosts.admit(settings.conditions, settings.entrants, blobs.__getitem__)
+    out = request.options.out
+    for path in [Path(out)] if out else _default_paths(settings):
+        try:
+            create_results(path, settings, blobs)
+        except FileExistsError:
+            continue
+        return path
+    raise InputError(
+        f"{out} exists already. Give another name, or go on with `arena resume {out}`."
+    )
+
+
+def resume(
+    path: str | os.PathLike[str], *, workers: int | None = None, progress: Progress | None = None
+) -> Results:
+    """Play whatever a results file still lacks."""
+    with Reader(path) as reader:
+        settings, finished = reader.settings(), reader.get("finished")
+    if not finished:
+        _check_installation(settings)
+        size = workers or (1 if settings.conditions.host == "inline" else cores())
+        pool: Pool = OwnProcess() if size == 1 else Workers(size)
+        # What an inline agent prints must not spoil a document on standard output.
+        with Store(reader.path) as store, closing(pool), redirect_stdout(sys.stderr):
+            conduct(store, pool, progress or (lambda stage, done, planned: None))
+    return load(path)
+
+
+def conduct(store: Store, pool: Pool, progress: Progress) -> None:
+    """Ask the format for rounds until it has none, and play what the store lacks of each."""
+    settings, planned = store.settings(), 0
+    finished: list[Scores] = []
+    while upcoming := next_round(settings, finished):
+        planned += upcoming.size
+        store.put(planned=max(planned, store.get("planned") or 0))
+        played = store.positions(len(finished))
+        if left := upcoming.size - len(played):
+            if settings.conditions.playable_arena().practice and (
+                due := _practices(upcoming, store)
+            ):
+                _perform(due, store, pool, progress, "practice", 0, len(due))
+            matches = (plan for plan in upcoming.plans() if plan.position not in played)
+            _perform(matches, store, pool, progress, "matches", planned - left, planned)
+        finished.append(in_schedule_order(store.scores(len(finished))))
+    store.put(finished=True)
+
+
+def _practices(upcoming: Round, store: Store) -> list[PracticePlan]:
+    wanted = {each.id: each for plan in upcoming.plans() for each in plan.practices().values()}
+    return [practice for key, practice in wanted.items() if not store.has_blob(key)]
+
+
+def _perform(
+    plans: Iterable[Plan],
+    store: Store,
+    pool: Pool,
+    progress: Progress,
+    stage: str,
+    done: int,
+    planned: int,
+) -> None:
+    def deliver(records: list[Record]) -> None:
+        nonlocal done
+        for record in (new := store.add(records)):
+            registry().announce(record)
+        done += len(new) + sum(isinstance(r, PracticeRecord) and r.finished for r in records)
+        progress(stage, done, planned)
+
+    progress(stage, done, planned)
+    pool.perform(plans, store.blob, deliver)
+
+
+def _check_installation(settings: Settings) -> None:
+    """Half a tournament by one version of an agent and half by another would rank neither."""
+    settings.conditions.playable_arena()
+    for entrant in settings.entrants:
+        if (here := entrant.source.content_here) != entrant.source.content:
+            raise InputError(
+                f"{entrant.label} entered as {entrant.source.content}, and this machine has "
+                f"{here or 'no such package'}. Install that version to go on."
+            )
+
+
+def _default_paths(settings: Settings) -> Iterator[Path]:
+    stem = f"{settings.conditions.arena}-{time.strftime('%Y%m%d-%H%M%S')}"
+    yield Path("results", f"{stem}.db")
+    yield from (Path("results", f"{stem}-{number}.db") for number in count(2))

@@ -1,0 +1,100 @@
+"""The layout of a results file, and making or opening one. docs/results.md describes it."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import zstandard
+
+from arena.errors import InputError
+from arena_protocols.codec import ProtocolError
+
+APPLICATION = int.from_bytes(b"ARNA")
+VERSION = 1
+SERVER_RESULTS = "results.db"
+"""The results file in a server's folder."""
+
+DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError, zstandard.ZstdError, ProtocolError)
+"""What reading a damaged file raises."""
+
+_TABLES = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE entrants (
+    number INTEGER PRIMARY KEY, label TEXT NOT NULL, entrant TEXT NOT NULL,
+    retired INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE blobs (key TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE practices (
+    id TEXT PRIMARY KEY, entrant INTEGER NOT NULL, finished INTEGER NOT NULL,
+    fault TEXT, reason TEXT, log TEXT NOT NULL, notes BLOB NOT NULL
+);
+CREATE TABLE matches (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL,
+    round INTEGER NOT NULL, position INTEGER NOT NULL,
+    trial INTEGER NOT NULL, point INTEGER NOT NULL, digest BLOB NOT NULL,
+    UNIQUE (round, position)
+);
+CREATE TABLE seats (
+    match INTEGER NOT NULL, seat INTEGER NOT NULL, entrant INTEGER NOT NULL,
+    score REAL NOT NULL, fault TEXT, metrics TEXT NOT NULL,
+    PRIMARY KEY (match, seat)
+) WITHOUT ROWID;
+CREATE TABLE logs (
+    match INTEGER NOT NULL, seat INTEGER NOT NULL, reason TEXT, log TEXT NOT NULL,
+    PRIMARY KEY (match, seat)
+);
+CREATE TABLE replays (
+    match INTEGER PRIMARY KEY, plan BLOB NOT NULL, actions_hash BLOB NOT NULL,
+    view BLOB NOT NULL, actions BLOB
+);
+"""
+
+
+def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
+    """Make a results file that appears whole or not at all. Raises `FileExistsError`."""
+    if os.path.lexists(path):
+        raise FileExistsError
+    draft = path.with_name(f".{path.name[:100]}.{os.getpid()}.draft")
+    try:
+        with closing(sqlite3.connect(draft)) as connection:
+            connection.executescript(
+                f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION};"
+                f"PRAGMA user_version = {VERSION}; BEGIN; {_TABLES}"
+            )
+            fill(connection)
+            connection.commit()
+        # SQLite would apply the log that a killed run left beside a file since deleted.
+        for suffix in ("-wal", "-shm"):
+            if not path.exists():
+                Path(f"{path}{suffix}").unlink(missing_ok=True)
+        try:
+            path.hardlink_to(draft)  # unlike a rename, this fails if the name has been taken
+        except FileExistsError:
+            raise
+        except OSError:  # a file system without links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open an existing results file, of this version or an earlier one."""
+    if not path.is_file():
+        raise InputError(f"there is no results file {path}")
+    try:
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", timeout=30, uri=True)
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+    except sqlite3.Error as error:
+        raise InputError(f"cannot open {path} as a results file: {error}") from None
+    if application != APPLICATION:
+        raise InputError(f"{path} is not a results file of Arena's")
+    if version > VERSION:
+        raise InputError(
+            f"{path} has format {version}, and this Arena reads {VERSION}. Upgrade it."
+        )
+    return connection

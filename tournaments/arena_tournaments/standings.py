@@ -1,0 +1,184 @@
+"""From scores to a ranking that an organiser can defend."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from arena.entrants import Entrant
+from arena_tournaments.intervals import half_width, separated
+from arena_tournaments.scores import FAULTS, Scores, in_schedule_order
+
+
+class Standing(Struct):
+    """One entrant's line. `standing.score` and `standing["score"]` are the same."""
+
+    rank: int
+    """Equal scores share a rank."""
+    entrant: str
+    score: float
+    low: float | None
+    high: float | None
+    """The 95% interval, or None after a single seed."""
+    matches: int
+    wins: int
+    """Matches in which it beat every rival."""
+    faults: dict[str, int]
+    metrics: dict[str, float]
+    separated: bool = True
+    """Whether paired differences put it above the next line. The last line has True."""
+
+    def keys(self) -> tuple[str, ...]:
+        return self.__struct_fields__
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.__struct_fields__:
+            raise KeyError(name)
+        return getattr(self, name)
+
+
+class Pairwise(Struct):
+    """Row against column, in the order of the standings. None where they never met.
+
+    Entrants who play alone meet by sharing a seed.
+    """
+
+    entrants: list[str]
+    ahead: list[list[float | None]]
+    """The share of meetings in which the row finished ahead. A draw counts half."""
+    score: list[list[float | None]]
+    """The row's mean score in those meetings."""
+
+
+class MetricMeans:
+    """Each entrant's mean of each metric, exact and so the same in any order."""
+
+    def __init__(self, seats: Iterable[tuple[int, int, Mapping[str, float]]] = ()) -> None:
+        self._values: dict[int, dict[str, array[float]]] = defaultdict(
+            lambda: defaultdict(lambda: array("d"))
+        )
+        self.update(seats)
+
+    def update(self, seats: Iterable[tuple[int, int, Mapping[str, float]]]) -> None:
+        """Add seats as `Reader.metrics` gives them."""
+        for _, entrant, metrics in seats:
+            own = self._values[entrant]
+            for name, value in metrics.items():
+                own[name].append(value)
+
+    def of(self, entrant: int) -> dict[str, float]:
+        # A power of two scales without rounding, and keeps a sum of huge notes finite.
+        return {
+            name: math.fsum((np.array(values) * 2.0**-40).tolist()) / len(values) * 2.0**40
+            for name, values in sorted(self._values[entrant].items())
+        }
+
+
+def rank(
+    scores: Scores, entrants: Sequence[Entrant], metrics: MetricMeans
+) -> tuple[list[Standing], Pairwise]:
+    """The standings of those `entrants` who have played, and their pairwise table."""
+    scores = in_schedule_order(scores)
+    who, size = scores["entrant"], int(scores["entrant"].max(initial=0)) + 1
+    seats = np.bincount(who, minlength=size)
+    means = np.bincount(who, scores["score"], size) / np.maximum(seats, 1)
+    order = sorted(
+        (each for each in entrants if each.number < size and seats[each.number]),
+        key=lambda each: (-means[each.number], each.label),
+    )
+    by_seed = seed_means(scores, size)
+    matches, wins = _count_matches(scores, size), _count_matches(scores[_winners(scores)], size)
+    faults = np.bincount(who * 8 + scores["fault"], minlength=size * 8).reshape(size, 8)
+
+    standings: list[Standing] = []
+    for place, entrant in enumerate(order):
+        number = entrant.number
+        score, width = float(means[number]), half_width(by_seed[number])
+        tied = place and math.isclose(score, standings[-1].score, rel_tol=1e-12)
+        if place:
+            standings[-1].separated = separated(by_seed[order[place - 1].number], by_seed[number])
+        standings.append(
+            Standing(
+                rank=standings[-1].rank if tied else place + 1,
+                entrant=entrant.label,
+                score=score,
+                low=None if width is None else score - width,
+                high=None if width is None else score + width,
+                matches=int(matches[number]),
+                wins=int(wins[number]),
+                faults={FAULTS[kind]: int(n) for kind, n in enumerate(faults[number, 1:]) if n},
+                metrics=metrics.of(number),
+            )
+        )
+    return standings, _pairwise(scores, order, size)
+
+
+def seed_means(scores: Scores, size: int) -> NDArray[np.float64]:
+    """Each entrant's mean score in each trial, or NaN where it has none."""
+    trials, column = np.unique(scores["trial"], return_inverse=True)
+    cells = scores["entrant"].astype(np.int64) * len(trials) + column
+    totals = np.bincount(cells, scores["score"], size * len(trials))
+    return _ratio(totals, np.bincount(cells, minlength=len(totals))).reshape(size, len(trials))
+
+
+def meetings(scores: Scores, key: str = "match") -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """Indices of rows and of their rivals: other entrants' rows in the same run of `key`."""
+    groups, who = scores[key], scores["entrant"]
+    for gap in range(1, len(scores)):
+        first = np.flatnonzero(groups[gap:] == groups[:-gap])
+        if not len(first):
+            return
+        first = first[who[first] != who[first + gap]]
+        yield first, first + gap
+        yield first + gap, first
+
+
+def _merit(scores: Scores) -> NDArray[np.float64]:
+    """A faulted seat loses to every seat that did not fault."""
+    return np.where(scores["fault"] > 0, -np.inf, scores["score"])
+
+
+def _winners(scores: Scores) -> NDArray[np.bool_]:
+    merit = _merit(scores)
+    opposed, unbeaten = np.zeros(len(scores), bool), np.ones(len(scores), bool)
+    for rows, rivals in meetings(scores):
+        opposed[rows] = True
+        unbeaten[rows] &= merit[rows] > merit[rivals]
+    return opposed & unbeaten
+
+
+def _count_matches(scores: Scores, size: int) -> NDArray[Any]:
+    """An entrant's copies in one match count once."""
+    keys = np.sort(scores["match"] * size + scores["entrant"])
+    return np.bincount(keys[np.diff(keys, prepend=-1) != 0] % size, minlength=size)
+
+
+def _pairwise(scores: Scores, order: Sequence[Entrant], size: int) -> Pairwise:
+    count = len(order)
+    place = np.full(size, -1)
+    place[[entrant.number for entrant in order]] = np.arange(count)
+    scores, key = scores[place[scores["entrant"]] >= 0], "match"
+    if not any(len(rows) for rows, _ in meetings(scores)):
+        scores, key = scores[np.argsort(scores["trial"], kind="stable")], "trial"
+    who, merit = place[scores["entrant"]], _merit(scores)
+    met, ahead, total = np.zeros((3, count * count))
+    for rows, rivals in meetings(scores, key):
+        cells = who[rows] * count + who[rivals]
+        np.add.at(met, cells, 1.0)
+        np.add.at(ahead, cells, (merit[rows] > merit[rivals]) + (merit[rows] == merit[rivals]) / 2)
+        np.add.at(total, cells, scores["score"][rows])
+
+    def table(sums: NDArray[np.float64]) -> list[list[float | None]]:
+        rows = _ratio(sums, met).reshape(count, count).tolist()
+        return [[None if math.isnan(cell) else cell for cell in row] for row in rows]
+
+    return Pairwise([entrant.label for entrant in order], table(ahead), table(total))
+
+
+def _ratio(sums: NDArray[Any], counts: NDArray[Any]) -> NDArray[np.float64]:
+    return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan)

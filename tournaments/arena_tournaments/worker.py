@@ -1,0 +1,73 @@
+"""A worker process, and the messages between it and its pool."""
+
+import os
+import socket
+import sys
+import time
+import traceback
+from contextlib import suppress
+
+from msgspec import Struct
+
+from arena.errors import InputError, StoppedError
+from arena.hosting.hosts import Hosts
+from arena.hosting.spawning import die_with_parent
+from arena.plans import Plan
+from arena.playing import perform
+from arena.records import Record
+from arena.sources import Blobs
+from arena_protocols.channel import Channel
+from arena_protocols.codec import Decoder
+
+BATCH_SECONDS = 0.05
+"""Short plans travel in batches of about this length, which hides the cost of a round trip."""
+
+
+class Batch(Struct):
+    """Plans, with the blobs that the worker lacks. `fresh` makes it drop those that it has."""
+
+    plans: list[Plan]
+    blobs: Blobs
+    fresh: bool
+
+
+class Report(Struct):
+    """Records. A `last` report ends the batch, and the plans without a record are handed back."""
+
+    records: list[Record]
+    last: bool = True
+    seconds: float = 0.0
+    error: tuple[str, str] | None = None
+    """The class and message of an exception that ended the work."""
+
+
+def main(connection: socket.socket, parent: str) -> None:
+    """Carry out batches until the pool closes the socket."""
+    die_with_parent(int(parent))
+    channel, decode_batch = Channel(connection), Decoder(Batch)
+    blobs: Blobs = {}
+    with Hosts() as hosts, suppress(EOFError, ConnectionError):
+        while True:
+            batch = decode_batch(channel.receive())
+            blobs = batch.blobs if batch.fresh else blobs | batch.blobs
+            channel.send(_carry_out(batch.plans, hosts, blobs, channel))
+    sys.stdout.flush()
+    os._exit(0)  # there is nothing more to tidy, and the pool is waiting
+
+
+def _carry_out(plans: list[Plan], hosts: Hosts, blobs: Blobs, channel: Channel) -> Report:
+    report, began = Report([]), time.perf_counter()
+    for plan in plans:
+        try:
+            record = perform(
+                plan, hosts, blobs.__getitem__, lambda so_far: channel.send(Report([so_far], False))
+            )
+        except Exception as error:
+            expected = isinstance(error, InputError | StoppedError)
+            report.error = type(error).__name__, str(error) if expected else traceback.format_exc()
+            break
+        report.records.append(record)
+        report.seconds = time.perf_counter() - began
+        if report.seconds > 2 * BATCH_SECONDS:
+            break
+    return report

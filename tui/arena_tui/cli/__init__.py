@@ -1,0 +1,50 @@
+"""The `arena` command. Commands import what is slow inside themselves, so that help is quick."""
+
+import sys
+from typing import Any
+
+import click
+
+from arena_tui.cli import authoring, catalogue, playing, reading
+
+
+class Commands(click.Group):
+    """Turns Arena's own errors into one message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if "arena.errors" not in sys.modules:
+                raise
+            from arena.errors import InputError, StoppedError
+            from arena.text import printable
+
+            if not isinstance(error, InputError | StoppedError):
+                raise
+            click.echo(f"Error: {printable(str(error), keep=chr(10))}", err=True)
+            ctx.exit(2 if isinstance(error, InputError) else 1)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[
+        catalogue.list_,
+        authoring.new,
+        authoring.check,
+        playing.run,
+        playing.resume,
+        reading.standings,
+        reading.logs,
+        reading.export,
+        reading.verify,
+        authoring.debug,
+    ],
+)
+@click.version_option(package_name="arena-testbed")
+def main() -> None:
+    """Run fair, repeatable tournaments between agents. Start with `arena run dilemma`."""

@@ -1,0 +1,100 @@
+"""Commands for whoever writes an agent."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena_tui.cli import parameters
+
+
+@click.command()
+@click.argument("arena")
+@click.argument("file", type=click.Path(path_type=Path))
+def new(arena: str, file: Path) -> None:
+    """Write a short working agent to start from."""
+    from arena.errors import InputError
+    from arena.registry import registry
+    from arena_tui.cli.output import command, say
+
+    source = registry().arenas[arena].starter().replace("THIS_FILE", _safe_name(file))
+    if file.suffix != ".py":
+        raise InputError(f"an agent's file ends in .py, as in {file.stem or 'mine'}.py")
+    try:
+        if not file.parent.exists():
+            file.parent.mkdir(parents=True)
+        with file.open("x", encoding="utf-8") as stream:
+            stream.write(source)
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None
+    say(f"Wrote {file}. Try it with: {command('run', arena, file)}")
+
+
+def _safe_name(file: Path) -> str:
+    """The name, if it can stand in a docstring."""
+    return file.name if file.stem.replace("-", "_").isidentifier() else "FILE"
+
+
+@click.command()
+@click.argument("arena")
+@click.argument("entrant")
+@parameters.rules
+@parameters.hosting
+def check(arena: str, entrant: str, **options: Any) -> None:
+    """See whether an agent loads, and plays legally, in time and repeatably."""
+    from arena.checks import admit, examine
+    from arena.hosting.hosts import Hosts
+    from arena.registry import registry
+    from arena_tournaments.options import make_request
+    from arena_tournaments.settings import resolve_conditions
+    from arena_tui.cli.tables import show_verdict
+
+    request = make_request(arena, [entrant], options)
+    terms = resolve_conditions(
+        registry().arenas[request.options.arena], request.options, brief=True
+    )
+    failed = False
+    with Hosts() as hosts:
+        candidates, blobs = admit(terms, request.entrants, hosts)
+        for candidate in candidates:
+            verdict = examine(terms, candidate, hosts, blobs)
+            show_verdict(candidate.label, verdict)
+            failed |= verdict.failure is not None
+    if failed:
+        raise SystemExit(1)
+
+
+@click.command()
+@parameters.results
+@click.argument("match")
+@click.argument("entrant")
+@parameters.host
+def debug(results: Path, match: str, entrant: str, host: Any) -> None:
+    """Rerun one agent on what it saw in a match.
+
+    MATCH is the start of a match's id. To step through the agent, add --host inline and run
+    `python -m pdb -m arena_tui debug ...`, or put breakpoint() in it before the tournament.
+    """
+    from arena import rerun
+    from arena.errors import unknown
+    from arena.hosting.hosts import Hosts
+    from arena_tournaments.reader import Reader
+    from arena_tui.cli.output import say
+
+    with Reader(results) as reader, Hosts() as hosts:
+        record = reader.record(reader.find(match))
+        seats = [index for index, seat in enumerate(record.seats) if seat.label == entrant]
+        if not seats:
+            raise unknown("entrant of this match", entrant, {seat.label for seat in record.seats})
+        seat = next((index for index in seats if record.seats[index].fault), seats[0])
+        result, change = rerun.debug(record, seat, hosts, reader.blob, host or "auto")
+    if result.log:
+        say(result.log.rstrip("\n"))
+    where = f"{entrant}, match {record.id}"
+    if change:
+        say(f"{where}, {change}")
+    say(
+        f"{where}, {result.fault.reason} ({result.fault.kind})"
+        if result.fault
+        else f"{where}: no fault"
+    )

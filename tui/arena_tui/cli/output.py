@@ -1,0 +1,63 @@
+"""Printing. Everything passes through here, so that nobody's text acts on the terminal."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+from msgspec import json
+
+from arena.text import printable
+
+
+def say(text: str) -> None:
+    """To standard output."""
+    click.echo(printable(text, keep="\n\t"))
+
+
+def remark(text: str) -> None:
+    """To standard error."""
+    click.echo(printable(text, keep="\n\t"), err=True)
+
+
+def print_json(document: object) -> None:
+    click.echo(json.encode(document))
+
+
+def command(*words: object) -> str:
+    """An `arena` command that can be pasted into a shell."""
+    texts = list(map(str, words))
+    # A label may start like an option.
+    return shlex.join(
+        ["arena", texts[0], *["--"] * any(t.startswith("-") for t in texts), *texts[1:]]
+    )
+
+
+@contextmanager
+def progress_bar(moving: bool = True) -> Iterator[Callable[[str, int, int], None]]:
+    """A bar for each stage, with the time left, on standard error."""
+    from rich import progress
+    from rich.console import Console
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        progress.TextColumn("{task.fields[note]}"),
+        console=Console(stderr=True),
+        auto_refresh=moving,
+        refresh_per_second=4,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not moving,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def update(stage: str, done: int, planned: int) -> None:
+        if stage not in tasks:
+            tasks[stage] = bars.add_task(stage, total=planned, completed=done, note="left")
+        bars.update(tasks[stage], completed=done, total=planned, note="left" * (done < planned))
+
+    with bars:
+        yield update

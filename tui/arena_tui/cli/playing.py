@@ -1,0 +1,65 @@
+"""Commands that play a tournament."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena_tui.cli import parameters
+
+
+@click.command()
+@click.argument("arena", metavar="ARENA|FILE.toml")
+@click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
+@click.option("--seeds", type=int, metavar="N", help="How many seeds every group plays.")
+@parameters.seed
+@parameters.rules
+@click.option("--format", metavar="F", help="round-robin or solo.  [default: the arena's]")
+@parameters.seating
+@parameters.workers
+@parameters.hosting
+@parameters.out
+@parameters.as_json
+def run(arena: str, entrants: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Play a tournament and show its standings.
+
+    An ENTRANT is [LABEL=]SOURCE[,key=value...], where SOURCE is an agent's name, a .py file, a
+    folder or .zip with an agent.py, or module:Class. With none, the arena's own field plays. A
+    single one meets that field, unless --format solo is given.
+    """
+    from arena_tournaments.options import make_request
+    from arena_tournaments.runner import prepare
+
+    request = make_request(arena, entrants, options)
+    _play(prepare(request), request.options.workers, as_json)
+
+
+@click.command()
+@parameters.results
+@parameters.workers
+@parameters.as_json
+def resume(results: Path, workers: int | None, as_json: bool) -> None:
+    """Finish a tournament that was stopped."""
+    _play(results, workers, as_json)
+
+
+def _play(path: Path, workers: int | None, as_json: bool) -> None:
+    import arena_tournaments
+    from arena_tournaments.reader import Reader
+    from arena_tui.cli.output import command, progress_bar, remark
+    from arena_tui.cli.tables import show_results
+
+    with Reader(path) as reader:
+        settings = reader.settings()
+    remark(f"Seed {settings.seed}, results in {path}")
+    for entrant in settings.entrants:
+        if entrant.source.kind == "broken":
+            remark(f"{entrant.label} will forfeit: {entrant.source.reference}")
+    try:
+        # A moving bar would draw over a debugger's prompt.
+        with progress_bar(moving=settings.conditions.host != "inline") as progress:
+            results = arena_tournaments.resume(path, workers=workers, progress=progress)
+    except KeyboardInterrupt:
+        remark(f"Stopped. Go on with: {command('resume', path)}")
+        raise SystemExit(130) from None
+    show_results(results, as_json)

@@ -1,0 +1,68 @@
+"""Commands that read a results file."""
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena_tui.cli import parameters
+
+MISMATCHES_SHOWN = 20
+
+
+@click.command()
+@parameters.results
+@parameters.as_json
+def standings(results: Path, as_json: bool) -> None:
+    """Show the standings and the pairwise table."""
+    from arena_tournaments.results import load
+    from arena_tui.cli.tables import show_results
+
+    show_results(load(results), as_json)
+
+
+@click.command()
+@parameters.results
+@click.argument("entrant", required=False)
+@click.option("--all", "everything", is_flag=True, help="Show every match, not a few of each.")
+def logs(results: Path, entrant: str | None, everything: bool) -> None:
+    """Show what agents printed, and why they faulted."""
+    from arena_tournaments.logs import selected_logs
+    from arena_tournaments.reader import Reader
+    from arena_tui.cli.tables import show_logs
+
+    with Reader(results) as reader:
+        show_logs(selected_logs(reader, entrant, everything), results)
+
+
+@click.command()
+@parameters.results
+@click.option("--to", type=click.Choice(["csv", "jsonl"], case_sensitive=False), default="csv")
+def export(results: Path, to: str) -> None:
+    """Write a row per seat per match to standard output."""
+    from arena_tournaments.export import write_csv, write_jsonl
+    from arena_tournaments.reader import Reader
+
+    with Reader(results) as reader:
+        (write_csv if to == "csv" else write_jsonl)(reader, sys.stdout)
+
+
+@click.command()
+@parameters.results
+@parameters.host
+def verify(results: Path, host: Any) -> None:
+    """Replay the stored actions through the rules."""
+    from arena_tournaments.reader import Reader
+    from arena_tournaments.verification import mismatches
+    from arena_tui.cli.output import progress_bar, say
+
+    with Reader(results) as reader, progress_bar() as progress:
+        found = mismatches(reader, host or "auto", lambda *counts: progress("verified", *counts))
+        lines = list(islice(found, MISMATCHES_SHOWN))
+        more = sum(1 for _ in found)
+        verdict = f"All {reader.count():,} matches are as the rules give. Digest {reader.digest()}"
+    say("\n".join(lines + [f"and {more:,} more"] * bool(more)) or verdict)
+    if lines:
+        raise SystemExit(1)

@@ -1,0 +1,125 @@
+"""Standings, logs and verdicts as text."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import click
+from rich.cells import cell_len
+
+from arena.checks import Verdict
+from arena.text import one_line, printable
+from arena_tournaments.figures import digits_for, figure, shared_metrics
+from arena_tournaments.logs import Logs, first_faults
+from arena_tournaments.reader import Reader
+from arena_tournaments.results import Results
+from arena_tournaments.standings import Pairwise, Standing
+from arena_tui.cli.output import command, print_json, say
+
+PAIRWISE_MOST = 16
+
+
+def show_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
+) -> None:
+    """Columns are aligned to the right, but for those in `left`."""
+    lines = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for number, line in enumerate(lines):
+        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True)]
+        cells = [cell + gaps[i] if i in left else gaps[i] + cell for i, cell in enumerate(line)]
+        click.secho("  ".join(cells).rstrip(), bold=True if number == 0 else None)
+
+
+def show_results(results: Results, as_json: bool) -> None:
+    if as_json:
+        print_json(results.document())
+        return
+    seed = f", seed {results.seed}" if results.seed else ""
+    so_far = " so far" * (not results.finished)
+    say(
+        f"{results.arena}: {results.matches:,} matches{so_far}{seed}, "
+        f"digest {results.digest[:12]}\n"
+    )
+    if results.standings:
+        show_standings(results.standings)
+        _show_pairwise(results.pairwise)
+    if results.path and any(line.faults for line in results.standings):
+        with Reader(results.path) as reader:
+            say("\nFirst faults")
+            for label, fault in first_faults(reader).items():
+                say(f"  {label}: {fault.kind}, {one_line(fault.reason, 160)}")
+        say(f"See why with: {command('logs', results.path)}")
+
+
+def show_standings(standings: Sequence[Standing]) -> None:
+    digits = digits_for([line.score for line in standings])
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
+    metrics = shared_metrics(standings)[: max(1, (room - 70) // 12)]
+    places = [digits_for([line.metrics[name] for line in standings]) for name in metrics]
+    faulted = any(line.faults for line in standings)
+    rows = [
+        [
+            f"{line.rank}{' ' if line.separated else '~'}",
+            line.entrant,
+            figure(line.score, digits),
+            "-" if line.low is None else f"± {figure(line.score - line.low, digits)}",
+            f"{line.matches:,}",
+            f"{line.wins:,}",
+            *(figure(line.metrics[name], n) for name, n in zip(metrics, places, strict=True)),
+            *[", ".join(f"{count} {kind}" for kind, count in line.faults.items())] * faulted,
+        ]
+        for line in standings
+    ]
+    header = ["# ", "entrant", "score", "95%", "matches", "wins", *metrics, *["faults"] * faulted]
+    show_table(header, rows, left=(1, 6 + len(metrics)))
+    if not all(line.separated for line in standings):
+        say("~ these seeds do not separate it from the next")
+
+
+def _show_pairwise(pairwise: Pairwise) -> None:
+    count = min(len(pairwise.entrants), PAIRWISE_MOST)
+    if count < 2:
+        return
+    top = f", for the first {count}" * (count < len(pairwise.entrants))
+    say(f"\nHow often the row finished ahead of the column{top}")
+    narrow = sum(max(4, len(label)) + 2 for label in pairwise.entrants[:count]) > 64
+    names = [
+        f"{chr(65 + i)} {label}" if narrow else label
+        for i, label in enumerate(pairwise.entrants[:count])
+    ]
+    rows = [
+        [name, *("·" if share is None else f"{share:.0%}" for share in shares[:count])]
+        for name, shares in zip(names, pairwise.ahead, strict=False)
+    ]
+    show_table(["", *(name[0] if narrow else name for name in names)], rows)
+
+
+def show_logs(groups: Iterable[Logs], path: Path | None) -> None:
+    """`path` is the results file, if it is here to debug from."""
+    shown = False
+    for group in groups:
+        shown = True
+        for entry in group.entries:
+            where = f"match {entry.match}" if entry.match else "practice"
+            why = f", {entry.fault.reason} ({entry.fault.kind})" if entry.fault else ""
+            click.secho(printable(f"{group.label}, {where}{why}"), bold=True)
+            if entry.log:
+                say("\n".join(f"  {line}" for line in entry.log.rstrip("\n").split("\n")))
+            if entry.fault and entry.match and path:
+                say(f"Rerun it with: {command('debug', path, entry.match, group.label)}")
+            say("")
+        if group.left_out:
+            say(f"{group.label} has {group.left_out:,} more logs; --all shows them.\n")
+    if not shown:
+        say("No agent printed anything or faulted.")
+
+
+def show_verdict(label: str, verdict: Verdict) -> None:
+    for passed in verdict.passed:
+        say(f"ok    {label} {passed}")
+    if verdict.failure:
+        say(f"FAIL  {label}: {verdict.failure}")
+        if verdict.log:
+            say(verdict.log.rstrip("\n"))
