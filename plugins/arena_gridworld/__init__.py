@@ -31,6 +31,7 @@ class GridWorld(Arena[GridRules]):
     seats = (1, 64)
     field = ("random", "q-learning", "kalman", "kalman-plus")
     format = "solo"
+    brief: ClassVar[Mapping[str, object]] = {"steps": 6000}
     practice = "seed"
 
     def game(self, rules: GridRules, seats: int, seed: int) -> Game:

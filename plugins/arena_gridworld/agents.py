@@ -119,7 +119,7 @@ class QLearning(Agent):
     def act(self, observation: Observation) -> NDArray[np.uint8]:
         rewards = self.rewards(observation) if observation.step else self._rewards
         _q_learn(self._learners, observation.states, rewards, next(self._dice), self._actions)
-        return self._actions.copy()
+        return self._actions
 
     def rewards(self, observation: Observation) -> NDArray[np.float64]:
         """What each walker takes its last move to have earned."""
@@ -137,10 +137,10 @@ class Kalman(QLearning):
         float, Meta(ge=0, le=1e9, description="The Kalman variance: the noise's drift per step")
     ] = 0.1
     covariance: Annotated[
-        float, Meta(gt=0, le=1e9, description="The first variance of each state's reward")
+        float, Meta(ge=1e-9, le=1e9, description="The first variance of each state's reward")
     ] = 0.1
     noise_covariance: Annotated[
-        float, Meta(gt=0, le=1e9, description="The first variance of the noise")
+        float, Meta(ge=1e-9, le=1e9, description="The first variance of the noise")
     ] = 0.1
     observation_variance: Annotated[
         float, Meta(ge=0, le=1e9, description="The variance of noise that does not persist")
@@ -152,10 +152,10 @@ class Kalman(QLearning):
     def __post_init__(self) -> None:
         # With neither variance, line 21's divisor falls to 0, or to whatever rounding leaves of it.
         least = 1e-10 * max(self.covariance, self.noise_covariance)
-        if self.variance + self.observation_variance < least:
+        if self.variance + self.observation_variance <= least:
             raise ValueError(
                 f"variance {self.variance:g} makes the filter divide by zero: "
-                f"raise it, or observation_variance, to at least {least:g}"
+                f"raise it, or observation_variance, above {least:g}"
             )
 
     def start(self) -> None:

@@ -121,7 +121,7 @@ class KalmanPlus(Agent):
         moment = len(self._rewards)
         self._rewards.append(observation.reward)
         _choose(self._walkers, observation.states, moment, next(self._dice), self._actions)
-        return self._actions.copy()
+        return self._actions
 
     def _reflect(self, share_left: float) -> None:
         """Learn from the block that has ended, and settle what each walker does in the next."""

@@ -49,7 +49,8 @@ def whiten(rewards: Floats, floor: float) -> Block:
     windows = sliding_window_view(rewards, LAGS + 1)
     windows = windows - windows.mean(axis=0)
     moments = windows.T @ windows
-    ridge = len(windows) * 1e-2 * np.eye(LAGS)
+    # A pure rhythm, or silence, would make the moments singular.
+    ridge = (1e-2 * len(windows) + 1e-12 * moments[0, 0]) * np.eye(LAGS)
     phi = np.append(-np.linalg.solve(moments[:-1, :-1] + ridge, moments[:-1, -1]), 1)
     surprises = windows @ phi
     spread = np.sqrt(floor + surprises @ surprises / (len(windows) - LAGS - 1))

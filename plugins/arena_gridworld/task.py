@@ -9,6 +9,8 @@ from arena_gridworld.rules import ACTIONS, PRIZES, SIDE, STATES
 
 EPISODE = 60
 """Steps: whole laps of both loops that pay, and long enough that the better one always wins."""
+SOLVED = 235.0
+"""The best mean score is 238.8. A policy that keeps the short loop scores at most 234."""
 
 _COLUMNS, _ROWS = np.divmod(np.arange(STATES), SIDE)
 _FEATURES = np.column_stack([_ROWS, _COLUMNS]) * 2 / (SIDE - 1) - 1
@@ -59,6 +61,7 @@ def walker_task(seed: int) -> Task:
         largest_reward=max(PRIZES.values()),
         discount=0.9,
         starts=STATES,
+        solved=SOLVED,
         to_features=lambda observation: _FEATURES.take(observation.states, axis=0),
         to_action=lambda indices: indices,
     )
