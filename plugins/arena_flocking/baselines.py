@@ -53,7 +53,7 @@ class Boids(Agent):
             + self.separation * self._escape(position)
         )
         velocity = np.rint(wanted).clip(-1, 1).astype(np.int64)
-        return np.sign(velocity - observation.velocity).astype(np.int64)
+        return np.asarray(np.sign(velocity - observation.velocity))
 
     def _smooth(self, observation: Observation) -> None:
         followed = (self.seen & observation.visible)[:, None]

@@ -55,7 +55,7 @@ class Planner:
                 value = _back_up(value, self._moves(earlier_xs, xs), self._moves(earlier_ys, ys))
                 xs, ys = earlier_xs, earlier_ys
         x_next, y_next = self.successors[self.state(position, velocity)]
-        return value.take(x_next - xs.start * count, 0).take(y_next - ys.start * count, 1)
+        return np.asarray(value[x_next - xs.start * count][:, y_next - ys.start * count])
 
     def _moves(self, before: slice, after: slice) -> Ints:
         """The successors of the states in some cells, counted from the first cell of `after`."""

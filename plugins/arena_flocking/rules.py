@@ -17,7 +17,7 @@ MOST_STATES = 1_500_000_000
 Cell = tuple[int, int]
 Random = Literal["random"]
 Weight = Annotated[float, Meta(ge=0, le=1e6)]
-Speed = Annotated[float, Meta(gt=0, le=100)]
+Speed = Annotated[float, Meta(ge=0.001, le=100)]
 
 
 class Route(Struct, frozen=True, forbid_unknown_fields=True):
@@ -76,7 +76,7 @@ class FlockingRules(PublicRules, frozen=True):
         Meta(description="The leader's path; random is a circle or waypoints, equally often"),
     ] = "random"
     radius: Annotated[
-        Annotated[float, Meta(gt=0, le=256)] | Random,
+        Annotated[float, Meta(ge=0.5, le=256)] | Random,
         Meta(description="A circle's radius; random is 50% to 90% of the widest that fits"),
     ] = "random"
     period: Annotated[
