@@ -22,7 +22,7 @@ class Mark(Struct):
     tone: Literal["normal", "faint", "alert"] = "normal"
 
 
-class Grid(Struct):
+class Grid(Struct, tag=True):
     """Cells, with (0, 0) at the top left. A later mark covers an earlier one."""
 
     title: str
@@ -52,7 +52,7 @@ class Edge(Struct):
     weight: float = 1.0
 
 
-class Graph(Struct):
+class Graph(Struct, tag=True):
     """Nodes and edges, scaled to fit, with y upwards. Marks are drawn beside their places."""
 
     title: str
@@ -70,7 +70,7 @@ class Path(Struct):
     tone: Literal["normal", "faint", "alert"] = "normal"
 
 
-class Shapes(Struct):
+class Shapes(Struct, tag=True):
     """A drawing within fixed bounds, with y upwards."""
 
     title: str
@@ -92,7 +92,7 @@ class Line(Struct):
     high: Sequence[float] | None = None
 
 
-class Series(Struct):
+class Series(Struct, tag=True):
     """Curves on common axes."""
 
     title: str
@@ -101,7 +101,7 @@ class Series(Struct):
     y_label: str = ""
 
 
-class Matrix(Struct):
+class Matrix(Struct, tag=True):
     """Shaded numbers. NaN is an empty cell."""
 
     title: str
@@ -110,7 +110,7 @@ class Matrix(Struct):
     values: Sequence[Sequence[float]]
 
 
-class Table(Struct):
+class Table(Struct, tag=True):
     """Text and numbers in columns."""
 
     title: str

@@ -1,0 +1,61 @@
+"""One colour and one shape for each entrant, the same in the app and the report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+# Each colour is given for a light and for a dark background. There are twelve colours and seven
+# shapes, so the first 84 entrants all differ, and no two near in the list differ by colour alone.
+_COLOURS = (
+    ("#0b66c3", "#5cb0ff"),
+    ("#c25400", "#ffa245"),
+    ("#14803c", "#56d67e"),
+    ("#b3268f", "#ff85dc"),
+    ("#007c89", "#3fdbe0"),
+    ("#8a6d00", "#ecd84f"),
+    ("#6d42d1", "#b49bff"),
+    ("#c4314b", "#ff8a8a"),
+    ("#5c7a00", "#b4e05a"),
+    ("#8a5a3c", "#d9ae8c"),
+    ("#3f5f8a", "#a5c1e8"),
+    ("#2f7563", "#9be3c8"),
+)
+SHAPES = "●■▲◆▼★✚"
+
+
+@dataclass(frozen=True)
+class Badge:
+    """How one entrant, or one unowned line of a plot, is told from the others."""
+
+    index: int
+
+    @property
+    def shape(self) -> str:
+        return SHAPES[self.index % len(SHAPES)]
+
+    def colour(self, dark: bool = False) -> str:
+        return _COLOURS[self.index % len(_COLOURS)][dark]
+
+
+class Badges:
+    """`labels` are a tournament's entrants, and `seats` those of the match that is being drawn."""
+
+    def __init__(self, labels: Sequence[str] = (), seats: Sequence[str] = ()) -> None:
+        self._places = {
+            label: place for place, label in enumerate(dict.fromkeys([*labels, *seats]))
+        }
+        self._seats = seats
+
+    def named(self, label: str) -> Badge | None:
+        return Badge(self._places[label]) if label in self._places else None
+
+    def seated(self, seat: int | None) -> Badge | None:
+        if seat is None:
+            return None
+        return self.named(self._seats[seat]) if 0 <= seat < len(self._seats) else Badge(seat)
+
+    def of_lines(self, lines: Sequence[tuple[str, int | None]]) -> list[Badge]:
+        """For each label and seat, its entrant's badge, or else one that no entrant has."""
+        owned = [self.seated(seat) or self.named(label) for label, seat in lines]
+        first = max([len(self._places), *(badge.index + 1 for badge in owned if badge)])
+        spare = iter(range(first, first + len(lines)))
+        return [badge or Badge(next(spare)) for badge in owned]

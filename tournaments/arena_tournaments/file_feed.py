@@ -1,0 +1,257 @@
+"""The feed of a results file, finished or still being written."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+from numpy.typing import NDArray
+
+from arena.entrants import Entrant
+from arena.errors import InputError, unknown
+from arena.records import Fault
+from arena.replay import Notes
+from arena.scene import Line, Series
+from arena_tournaments import schema
+from arena_tournaments.feed import (
+    Details,
+    Faults,
+    LostError,
+    MatchLine,
+    Page,
+    Practice,
+    Query,
+    Replay,
+    Split,
+    State,
+)
+from arena_tournaments.logs import Logs, selected_logs
+from arena_tournaments.reader import Reader
+from arena_tournaments.scores import FAULTS, ROW, Scores, in_schedule_order
+from arena_tournaments.settings import Settings
+from arena_tournaments.standings import MetricMeans, meetings, rank, seed_means
+
+CURVE_POINTS = 60
+PRACTICES_SHOWN = 8
+
+
+class FileFeed:
+    """Reads each match once. A `public` feed gives out no logs and no reasons for faults.
+
+    The file is open only during a call, so that a spectator never keeps a run from closing it.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], public: bool = False) -> None:
+        self._public = public
+        with Reader(path) as reader:
+            self.path = reader.path
+            self._start_over(reader.settings())
+
+    def _start_over(self, settings: Settings) -> None:
+        self._settings = settings
+        self._entrants: dict[int, Entrant] = {}
+        self._scores: Scores = np.empty(0, ROW)
+        self._ranked: State | None = None
+        self._metrics, self._metrics_read = MetricMeans(), 0
+        self._reasons: dict[tuple[int, int], str] = {}
+
+    def state(self) -> State:
+        with self._reading() as reader:
+            self._ranked = self._ranked or self._rank(reader)
+            practices = [
+                Practice(self._entrants[each.entrant].label, _single_numbers(each.notes))
+                for each in reader.practices()[:PRACTICES_SHOWN]
+            ]
+            return structs.replace(
+                self._ranked,
+                planned=reader.get("planned"),
+                finished=bool(reader.get("finished")),
+                practices=practices,
+            )
+
+    def matches(self, query: Query) -> Page:
+        with self._reading() as reader:
+            tests = [self._fits(word, reader) for word in query.text.casefold().split()]
+        scores = self._scores
+        if query.entrant is not None:
+            tests.append(scores["entrant"] == self._number(query.entrant))
+        wanted = np.zeros(self._latest + 1, bool)
+        wanted[scores["match"]] = True
+        for seats in tests:
+            wanted &= np.bincount(scores["match"][seats], minlength=len(wanted)) > 0
+        numbers = np.flatnonzero(wanted)[::-1]
+        shown = scores[np.isin(scores["match"], numbers[query.offset :][: query.limit])]
+        rows = shown[["match", "entrant", "score", "fault"]].tolist()
+        lines = [self._line(list(seats)) for _, seats in groupby(rows, lambda row: row[0])]
+        return Page(lines[::-1], len(numbers))
+
+    def match(self, number: int) -> Replay:
+        with self._reading() as reader:
+            if not (self._scores["match"] == number).any():
+                raise InputError(f"there is no match number {number}")
+            record, view = reader.record(number), reader.view(number)
+        if self._public:
+            for seat in record.seats:
+                seat.log, seat.fault = "", seat.fault and Fault(seat.fault.kind, "")
+        return Replay(number, record.id, record.seats, view)
+
+    def entrant(self, label: str, own: bool = False) -> Details:
+        """`own` says that the viewer may read this entrant's logs, even from a public feed."""
+        with self._reading() as reader:
+            number, logs = self._number(label), None
+            self._metrics.update(reader.metrics(self._metrics_read))
+            self._metrics_read = self._latest
+            if own or not self._public:
+                logs = [Logs(label, []), *selected_logs(reader, label)][-1]
+        scores = self._scores
+        mine = scores[scores["entrant"] == number]
+        seats = [
+            Split(f"seat {seat}", len(rows), float(rows["score"].mean()))
+            for seat in np.unique(mine["seat"]).tolist()
+            for rows in [mine[mine["seat"] == seat]]
+        ]
+        opponents = self._opponents(number, scores[np.isin(scores["match"], mine["match"])])
+        return Details(label, opponents, seats, self._metrics.of(number), logs)
+
+    def close(self) -> None:
+        """Nothing stays open between calls."""
+
+    @property
+    def _latest(self) -> int:
+        return int(self._scores["match"][-1]) if len(self._scores) else 0
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        """The file at one moment, with `_scores` brought up to that moment."""
+        try:
+            reader = Reader(self.path)
+        except InputError as error:
+            raise LostError(str(error)) from None
+        with reader:
+            try:
+                with reader.moment():
+                    self._catch_up(reader)
+                    yield reader
+            except schema.DAMAGE as error:
+                raise LostError(f"cannot read {self.path}: {error}") from None
+
+    def _catch_up(self, reader: Reader) -> None:
+        settings = reader.settings()
+        # Entrants changed on a server, or the file has been replaced by another run's.
+        if settings != self._settings or reader.count() < (
+            self._ranked.matches if self._ranked else 0
+        ):
+            self._start_over(settings)
+        self._entrants = self._entrants or reader.entrants()
+        if len(new := reader.scores(after=self._latest)):
+            self._scores = np.concatenate(
+                [self._scores, new[np.lexsort((new["seat"], new["match"]))]]
+            )
+            self._ranked = None
+
+    def _rank(self, reader: Reader) -> State:
+        settings, scores = self._settings, in_schedule_order(self._scores)
+        standings, pairwise = rank(scores, settings.ranked, MetricMeans())
+        return State(
+            arena=settings.conditions.arena,
+            format=settings.format,
+            seed=settings.seed,
+            labels=list(dict.fromkeys(each.label for each in self._entrants.values())),
+            matches=int(np.count_nonzero(scores["seat"] == 0)),
+            planned=None,
+            finished=False,
+            latest=self._latest or None,
+            standings=standings,
+            pairwise=pairwise,
+            curves=_curves(
+                scores, {line.entrant: self._number(line.entrant) for line in standings}
+            ),
+            faults=list(self._faults(scores, reader)),
+        )
+
+    def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:
+        current = [each.number for each in self._settings.entrants]
+        rows = scores[scores["fault"] > 0]
+        rows = rows[np.isin(rows["entrant"], current)]
+        kinds = rows["entrant"] * (len(FAULTS) + 1) + rows["fault"]
+        _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
+        for row, count in zip(rows[firsts], counts.tolist(), strict=True):
+            match, seat = place = int(row["match"]), int(row["seat"])
+            if place not in self._reasons:
+                fault = None if self._public else reader.results(match)[seat].fault
+                self._reasons[place] = fault.reason if fault else ""
+            label = self._entrants[int(row["entrant"])].label
+            yield Faults(label, FAULTS[row["fault"] - 1], count, match, self._reasons[place])
+
+    def _number(self, label: str) -> int:
+        """The newest entrant with this label, since an upload replaces the one before."""
+        numbers = {each.label: number for number, each in self._entrants.items()}
+        if label not in numbers:
+            raise unknown("entrant", label, numbers)
+        return numbers[label]
+
+    def _fits(self, word: str, reader: Reader) -> NDArray[np.bool_]:
+        """Which seats a word of a query picks out."""
+        scores = self._scores
+        named = [number for number, each in self._entrants.items() if word in each.label.casefold()]
+        fits = np.isin(scores["entrant"], named)
+        if word in ("fault", "faults"):
+            fits |= scores["fault"] > 0
+        elif word in FAULTS:
+            fits |= scores["fault"] == 1 + FAULTS.index(word)
+        elif re.fullmatch(r"#[0-9]{1,12}", word):
+            fits |= scores["match"] == int(word[1:])
+        elif re.fullmatch(r"[0-9a-f]{6,}", word):
+            with suppress(InputError):
+                fits |= scores["match"] == reader.find(word)
+        return fits
+
+    def _line(self, seats: list[tuple[Any, ...]]) -> MatchLine:
+        numbers, entrants, scores, faults = zip(*seats, strict=True)
+        return MatchLine(
+            numbers[0],
+            [self._entrants[number].label for number in entrants],
+            list(scores),
+            [FAULTS[fault - 1] if fault else None for fault in faults],
+        )
+
+    def _opponents(self, number: int, scores: Scores) -> list[Split]:
+        merit = np.where(scores["fault"] > 0, -np.inf, scores["score"])
+        met, total, ahead = np.zeros((3, max(self._entrants) + 1))
+        for rows, rivals in meetings(scores):
+            own = scores["entrant"][rows] == number
+            rows, rivals = rows[own], rivals[own]
+            who = scores["entrant"][rivals]
+            np.add.at(met, who, 1.0)
+            np.add.at(total, who, scores["score"][rows])
+            np.add.at(
+                ahead, who, (merit[rows] > merit[rivals]) + (merit[rows] == merit[rivals]) / 2
+            )
+        return [
+            Split(each.label, int(count), float(total[rival] / count), float(ahead[rival] / count))
+            for each in self._settings.entrants
+            if (count := met[rival := each.number])
+        ]
+
+
+def _single_numbers(notes: Notes) -> Notes:
+    return {
+        name: series
+        for name, series in notes.items()
+        if all(isinstance(note.value, float) for note in series)
+    }
+
+
+def _curves(scores: Scores, numbers: dict[str, int]) -> Series:
+    by_seed = seed_means(scores, int(scores["entrant"].max(initial=0)) + 1)
+    lines = []
+    for label, number in numbers.items():
+        played = np.flatnonzero(~np.isnan(by_seed[number]))
+        means = np.cumsum(by_seed[number, played]) / np.arange(1, len(played) + 1)
+        kept = np.linspace(0, len(played) - 1, min(len(played), CURVE_POINTS)).round().astype(int)
+        lines.append(Line(label, (played[kept] + 1).tolist(), means[kept].tolist()))
+    return Series("Mean score as the seeds add up", lines, "seeds", "score")
