@@ -1,5 +1,7 @@
 """The names that agents and plugins build on. `scene`, `task` and `kernels` are public too."""
 
+from typing import TYPE_CHECKING, Any
+
 from arena.actions import Choices, as_numbers, show
 from arena.agent import Agent, Outcome, Seat
 from arena.definition import Arena, Rules, TimeLimits
@@ -10,6 +12,9 @@ from arena.records import Fault, MatchRecord, SeatResult
 from arena.replay import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
 from arena.study import Claim, Findings, Played, Study
+
+if TYPE_CHECKING:
+    from arena.sparring import Sparring
 
 __all__ = [
     "PRACTICE",
@@ -31,6 +36,7 @@ __all__ = [
     "Rules",
     "Seat",
     "SeatResult",
+    "Sparring",
     "Study",
     "StudyEntry",
     "TimeLimits",
@@ -41,3 +47,12 @@ __all__ = [
     "show",
     "stream",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`Sparring` brings all the hosts with it, which an agent has no use for."""
+    if name != "Sparring":
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    from arena.sparring import Sparring
+
+    return Sparring

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 if TYPE_CHECKING:
+    from arena.actions import Choices
+    from arena.definition import Arena
     from arena.task import Task
 
 
@@ -29,6 +31,9 @@ class Seat:
     """What this entrant's `practise` returned."""
     publish: Callable[[str, ArrayLike], None] = field(default=lambda name, value: None, repr=False)
     build_task: Callable[[], Task | None] = field(default=lambda: None, repr=False)
+    arena: Arena[Any] | None = field(default=None, repr=False)
+    choices: Choices | None = None
+    """The form of every action in this match, if it has a fixed one."""
 
     @cached_property
     def task(self) -> Task | None:

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from arena.game import Game
 from arena.replay import View
@@ -54,6 +56,8 @@ class Arena(ABC, Generic[RulesT]):
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {}
     brief: ClassVar[Mapping[str, object]] = {}
     """Rule values that shorten a long game, so that checking an agent takes seconds."""
+    steady: ClassVar[Mapping[str, object]] = {}
+    """Rule values under which every seed has arrays of the same shapes, as trainers need."""
 
     observation: ClassVar[Any]
     """A struct type, or a union of tagged ones."""
@@ -98,6 +102,10 @@ class Arena(ABC, Generic[RulesT]):
     def task(self, rules: Any, seed: int) -> Task:
         """The practice task, from the public rules and a seed that belongs to no match."""
         raise NotImplementedError(f"{self.name} has no practice task")
+
+    def action_mask(self, setup: Any, observation: Any) -> NDArray[np.bool_] | None:
+        """Which choices are legal now, along a last axis added to the action's shape. None: all."""
+        return None
 
     def draw(self, view: View) -> Scene:
         """Picture the last frame of `view`. Viewers add plots of the scores and notes."""

@@ -3,7 +3,7 @@
 import hashlib
 import socket
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -112,15 +112,17 @@ def start_players(
     hosts: Hosts,
     fetch: Fetch,
     remote: Remote | None = None,
-    only: int | None = None,
+    only: Collection[int] | None = None,
 ) -> dict[int, Lesson]:
-    """Seat, load and start every agent, or `only` one. Gives what they bring from practice."""
+    """Seat, load and start every agent, or `only` some. Gives what they bring from practice."""
     terms = plan.conditions
     rules = public_rules(terms.playable_arena(), terms.rules)
     lessons = {seat: _decode_lesson(fetch(each.id)) for seat, each in plan.practices().items()}
+    choices = getattr(game, "choices", None)
+    form = choices and (choices.count, choices.shape, choices.first)
     starts: dict[int, Message] = {}
     for index, seat in enumerate(plan.seats):
-        if only not in (None, index):
+        if only is not None and index not in only:
             continue
         lesson = lessons.get(index)
         product = lesson.product if lesson else None
@@ -133,7 +135,7 @@ def start_players(
             player.fail(lesson.fault)
         setup = Raw(encode(game.setup(index)))
         starts[index] = Start(
-            VERSION, terms.arena, rules, seat.seed, index, len(plan.seats), setup, product
+            VERSION, terms.arena, rules, seat.seed, index, len(plan.seats), setup, product, form
         )
     board.load()
     board.tell(starts, "start")

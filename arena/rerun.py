@@ -94,7 +94,7 @@ def debug(
     _, game, _ = new_game(plan)
     change = None
     with Switchboard() as board:
-        start_players(plan, game, board, hosts, fetch, only=seat)
+        start_players(plan, game, board, hosts, fetch, only=[seat])
         player = board.players[seat]
         try:
             for observations, recorded in replay(game, record.actions):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import limits
+from arena.actions import Choices
 from arena.agent import Agent, Outcome, Seat
 from arena.errors import IllegalActionError
 from arena.hosting.loading import build, load_class
@@ -71,7 +72,9 @@ class Driver:
             )
 
         rng = np.random.default_rng(message.seed)
-        seat = Seat(index, count, rules, setup, rng, product, self._publish, build_task)
+        seat = Seat(index, count, rules, setup, rng, product, self._publish, build_task, arena)
+        if isinstance(message, Start) and message.choices:
+            seat.choices = Choices(*message.choices)
         object.__setattr__(self.agent, "seat", seat)  # a frozen dataclass is an agent too
 
     def _practise(self, message: Practise) -> bytes | None:

@@ -44,6 +44,8 @@ class Start(Message):
     count: int
     setup: Raw
     product: bytes | None
+    choices: tuple[int, tuple[int, ...], int] | None = None
+    """Where actions have a fixed form: the count of choices, the shape, and the first choice."""
 
 
 class Observe(Message, Generic[ObservationT]):
