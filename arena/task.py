@@ -101,7 +101,7 @@ class Task:
     """The discount that suits the task. 1 needs episodes that end."""
 
     starts: int | None = None
-    """If episodes 0 to `starts - 1` are a fixed training set. None draws every start by luck."""
+    """The size of a fixed training set, at which episode numbers wrap. None: starts are random."""
     survival: bool = False
     """An episode's **score** is its length if so, and otherwise the sum of its rewards."""
     solved: float | None = None

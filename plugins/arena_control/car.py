@@ -23,7 +23,7 @@ def reset(
     starts: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
 ) -> None:
     for k in range(len(lanes)):
-        start = 2 * episodes[k] % len(starts)
+        start = 2 * episodes[k]
         _place(state, features, lanes[k], starts[start], starts[start + 1])
 
 

@@ -6,6 +6,8 @@ so the compiler moves several carts with each instruction.
 
 import math
 
+import numpy as np
+
 from arena.kernels import kernel
 from arena.task import RESET, STEP, Flags, Floats, Ints, Luck
 from arena_control.dynamics import Dynamics
@@ -21,6 +23,7 @@ TICK = 0.01
 """A step is two Runge-Kutta steps of this many seconds."""
 FALLEN = math.pi / 5
 SCALE = (TRACK, 10.0, FALLEN, 5.0, FALLEN, 16.0)
+PER_SCALE = 1 / np.array(SCALE)
 VECTOR = 4
 """The lanes that one instruction moves."""
 
@@ -75,10 +78,10 @@ def reset(
     starts: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
 ) -> None:
     for k in range(len(lanes)):
-        start = 6 * episodes[k] % len(starts)
+        start = 6 * episodes[k]
         for row in range(6):
             state[row, lanes[k]] = starts[start + row]
-            features[row, lanes[k]] = starts[start + row] * (1 / SCALE[row])
+            features[row, lanes[k]] = starts[start + row] * PER_SCALE[row]
 
 
 @kernel(STEP, error_model="numpy")
@@ -93,16 +96,16 @@ def step(
     count: int,
 ) -> None:
     # A whole vector takes no longer than one leftover lane, so spare lanes fill the last one.
-    for _ in range(2):
-        for i in range(min(count + -count % VECTOR, len(actions))):
-            s = state[0, i], state[1, i], state[2, i], state[3, i], state[4, i], state[5, i]
-            s = _runge_kutta(s, FORCE * (actions[i] - 1))
-            state[0, i], state[1, i], state[2, i], state[3, i], state[4, i], state[5, i] = s
+    for i in range(min(count + -count % VECTOR, len(actions))):
+        s = state[0, i], state[1, i], state[2, i], state[3, i], state[4, i], state[5, i]
+        force = FORCE * (actions[i] - 1)
+        s = _runge_kutta(_runge_kutta(s, force), force)
+        state[0, i], state[1, i], state[2, i], state[3, i], state[4, i], state[5, i] = s
+    for row in range(6):
+        for i in range(count):
+            features[row, i] = state[row, i] * PER_SCALE[row]
     for i in range(count):
-        for row in range(6):
-            features[row, i] = state[row, i] * (1 / SCALE[row])
-        # The position and the angles are scaled by their limits.
-        ended[i] = max(abs(features[0, i]), abs(features[2, i]), abs(features[4, i])) > 1
+        ended[i] = (abs(state[0, i]) > TRACK) | (max(abs(state[2, i]), abs(state[4, i])) > FALLEN)
         rewards[i] = -1.0 if ended[i] else 0.0
 
 

@@ -18,10 +18,19 @@ from arena.task import Floats, Ints, Luck, Reset, Step, Task
 from arena_learners.lanes import DYNAMICS, LANES, Lanes, advance, begin, compiled_part, new_lanes
 from arena_learners.learner import Learner, Practice, Share, Steps
 from arena_learners.policy import CHOOSE, POLICY, Policy
-from arena_learners.sarsa import SARSA, Sarsa, epsilon_greedy, greedy, td_error
+from arena_learners.sarsa import (
+    SARSA,
+    TRACES,
+    Sarsa,
+    Traces,
+    epsilon_greedy,
+    greedy,
+    mark,
+    refresh,
+    td_error,
+    update,
+)
 
-FAINT = 0.01
-"""A trace that has decayed this far is dropped."""
 FREE = 0
 """The key of a slot that holds no tile."""
 MOST_WEIGHTS = 2**22
@@ -95,7 +104,7 @@ def _visit(keys: Ints, layout: Floats, features: Floats, active: Ints) -> int:
 
 @kernel(
     types.UniTuple(types.int64, 2)(
-        *DYNAMICS, LANES, *POLICY, SARSA, types.uint64[::1], *[types.int64] * 4
+        *DYNAMICS, LANES, *POLICY, TRACES, SARSA, types.uint64[::1], *[types.int64] * 4
     ),
     error_model="numpy",
 )
@@ -106,6 +115,7 @@ def sweep(
     weights: Floats,
     keys: Ints,
     layout: Floats,
+    traces: Traces,
     sarsa: Sarsa,
     luck: Luck,
     first: int,
@@ -115,40 +125,28 @@ def sweep(
 ) -> tuple[int, int]:
     """Learn from one episode after another. Return the updates, and the room left for tiles."""
     active, values = np.empty(int(layout[1]), np.int64), np.empty(weights.shape[1])
-    # A tile has one trace, which belongs to the action last taken in it.
-    traces, taken = np.zeros(len(keys)), np.empty(len(keys), np.int64)
-    traced = np.empty(len(keys), np.int64)
     updates = 0
     for episode in range(first, first + episodes):
         begin(reset, lanes, 0, episode)
-        room -= _visit(keys, layout, lanes.features, active)
-        _add_up(weights, active, values)
-        action = epsilon_greedy(sarsa, values, luck, 0)
-        count, over = 0, False
+        value, over = 0.0, False
         while not over:
-            _add_up(weights, active, values)
-            value = values[action]
-            for slot in active:
-                if not traces[slot]:
-                    traced[count], count = slot, count + 1
-                traces[slot], taken[slot] = 1.0, action
-            lanes.actions[0] = action
-            advance(step, lanes, 1)
             room -= _visit(keys, layout, lanes.features, active)
+            for slot in active:
+                refresh(weights, traces, 0, int(slot))
             _add_up(weights, active, values)
-            action = epsilon_greedy(sarsa, values, luck, 0)
-            change = sarsa.alpha / len(active) * td_error(sarsa, lanes, 0, value, values[action])
-            over = lanes.ended[0] or lanes.ages[0] == cap or room < 0
-            kept = 0
-            for k in range(count):
-                slot = traced[k]
-                weights[slot, taken[slot]] += change * traces[slot]
-                traces[slot] *= sarsa.decay
-                if over or traces[slot] < FAINT:
-                    traces[slot] = 0.0
-                else:
-                    traced[kept], kept = slot, kept + 1
-            count, updates = kept, updates + 1
+            action = lanes.actions[0] = epsilon_greedy(sarsa, values, luck, 0)
+            if lanes.ages[0]:
+                over = lanes.ended[0] or lanes.ages[0] == cap or room < 0
+                change = (
+                    sarsa.alpha / len(active) * td_error(sarsa, lanes, 0, value, values[action])
+                )
+                update(weights, traces, 0, change, 0.0 if over else sarsa.decay)
+            if not over:
+                value = 0.0
+                for slot in active:
+                    value += mark(weights, traces, 0, int(slot), action)
+                advance(step, lanes, 1)
+                updates += 1
         if room < 0:
             break
     return updates, room
@@ -194,13 +192,14 @@ class Cmac(Learner):
             )
         # The step that finds the table full has added up to two states' tiles.
         table = blank_policy(task, self.tiles, self.tilings, most + 2 * self.tilings)
+        traces = Traces.blank(1, len(table.table))
         sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon)
         luck = self.seat.rng.integers(2**64, size=1, dtype=np.uint64)
         dynamics = task.reset, task.step, new_lanes(task, 1)
         round_, room = 0, most
         while room >= 0:
             episodes = practice.first_episode(round_), practice.episodes, practice.horizon
-            updates, room = sweep(*dynamics, *table, sarsa, luck, *episodes, room)
+            updates, room = sweep(*dynamics, *table, traces, sarsa, luck, *episodes, room)
             practice.steps += updates
             policy = blank_policy(task, self.tiles, self.tilings, most - room)
             _copy_tiles(table.weights, table.table, policy.weights, policy.table)

@@ -1,17 +1,24 @@
 """Episodes in lock-step, for kernels: what `arena.task.Batch` is for plain Python."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 from numba import typeof, types
+from numpy.typing import NDArray
 
 from arena.kernels import kernel
 from arena.task import RESET, STEP, Flags, Floats, Ints, Luck, Reset, Step, Task, episode_luck
 
+Indices = NDArray[np.uint32]
+"""Unsigned, which spares numba its test for a negative index."""
+
+unsigned = cast("Callable[[int], int]", np.uint32)
+
 DYNAMICS = (types.FunctionType(RESET), types.FunctionType(STEP))
 """The types of a task's kernels. Taken as function pointers, one cached loop serves every task."""
 
-compiled_part = kernel(error_model="numpy", forceinline=True, _nrt=False)
+compiled_part = kernel(error_model="numpy", fastmath={"contract"}, forceinline=True, _nrt=False)
 """For a piece of a hot loop. It counts no references, so it must not make or return an array."""
 
 
@@ -27,11 +34,13 @@ class Lanes(NamedTuple):
     ended: Flags
     numbers: Ints
     """0, 1, 2, ...: a slice of it names one lane to `reset`."""
-    owners: Ints
+    owners: Indices
     """The lane in which this column began."""
     episodes: Ints
     ages: Ints
     seed: int
+    starts: int
+    """Episode numbers wrap around here."""
     survival: bool
 
 
@@ -39,22 +48,23 @@ def _lanes(count: int, state_size: int, features: int) -> tuple[object, ...]:
     state, columns = np.zeros((state_size, count)), np.zeros((features, count))
     actions, episodes, ages = np.zeros((3, count), np.int64)
     outcome = np.zeros(count), np.zeros(count, np.bool_)
-    places = np.arange(count), np.arange(count), episodes, ages
+    places = np.arange(count), np.arange(count, dtype=np.uint32), episodes, ages
     return state, np.zeros(count, np.uint64), columns, actions, *outcome, *places
 
 
 def new_lanes(task: Task, count: int) -> Lanes:
     """Room for `count` episodes of the task."""
     arrays = task.constants, *_lanes(count, task.state_size, len(task.features))
-    return Lanes._make((*arrays, task.seed, task.survival))
+    return Lanes._make((*arrays, task.seed, task.starts or 2**62, task.survival))
 
 
-LANES = typeof(Lanes._make((np.zeros(0), *_lanes(2, 2, 2), 0, False)))
+LANES = typeof(Lanes._make((np.zeros(0), *_lanes(2, 2, 2), 0, 0, False)))
 
 
 @compiled_part
 def begin(reset: Reset, lanes: Lanes, lane: int, episode: int) -> None:
     """Start an episode in one lane."""
+    episode %= lanes.starts
     lanes.luck[lane] = episode_luck(lanes.seed, episode)
     lanes.episodes[lane], lanes.ages[lane] = episode, 0
     which, episodes = lanes.numbers[lane : lane + 1], lanes.episodes[lane : lane + 1]
@@ -87,7 +97,7 @@ def retire(lanes: Lanes, lane: int, count: int) -> int:
         lanes.state[row, lane] = lanes.state[row, last]
     for row in range(len(lanes.features)):
         lanes.features[row, lane] = lanes.features[row, last]
-    lanes.luck[lane] = lanes.luck[last]
-    for values in lanes.actions, lanes.owners, lanes.episodes, lanes.ages:
+    lanes.luck[lane], lanes.owners[lane] = lanes.luck[last], lanes.owners[last]
+    for values in lanes.actions, lanes.ages:
         values[lane] = values[last]
     return last

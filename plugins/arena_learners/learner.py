@@ -81,8 +81,8 @@ class Learner(Agent, ABC):
 
     steps: Steps
     """No round begins after this many steps, those of the tests included."""
-    episodes: Annotated[int, Meta(ge=1, le=10_000)] = 100
-    """For each individual in each round."""
+    episodes: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    """For each individual in each round: by default 100, or all of a smaller training set."""
     horizon: Steps | None = None
     """Where training episodes are cut: by default the cap, but at 1,000 on a survival task."""
     timed: bool = False
@@ -95,7 +95,8 @@ class Learner(Agent, ABC):
     def practise(self, task: Task) -> bytes:
         began = time.process_time()
         horizon = self.horizon or (1000 if task.survival else task.cap)
-        practice = Practice(task, self.choose, self.episodes, horizon)
+        episodes = self.episodes or min(task.starts or 100, 100)
+        practice = Practice(task, self.choose, episodes, horizon)
         for number, _ in enumerate(self.rounds(practice), 1):
             self.note(rounds=number, updates=practice.steps, test_score=practice.best)
             if practice.solved or practice.steps + practice.test_steps >= self.steps:

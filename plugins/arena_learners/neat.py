@@ -1,6 +1,5 @@
 """NEAT as the report's baseline: an output for each action, and no learning within a lifetime."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,9 @@ from arena.kernels import kernel
 from arena.task import Floats, Ints, Task
 from arena_learners.evolution import Evolver, Individual
 from arena_learners.learner import Practice
-from arena_learners.network import fill_hidden, weighted_sum
+from arena_learners.network import evaluate_one
 from arena_learners.policy import CHOOSE, Policy
+from arena_learners.sarsa import greedy
 
 
 @kernel(CHOOSE, error_model="numpy")
@@ -19,16 +19,11 @@ def strongest_output(
     network: Floats, table: Ints, layout: Floats, features: Floats, actions: Ints, count: int
 ) -> None:
     """Compares the outputs before their sigmoid, which would make large ones tie."""
-    nodes = network.shape[1] - len(features) - 1
-    hidden = np.empty(nodes)
+    values = np.empty((len(network), count))
+    evaluate_one(network, features, values, count)
+    hidden = network.shape[1] - len(features) - 1
     for lane in range(count):
-        fill_hidden(network, features, lane, hidden, nodes)
-        action, strongest = 0, -math.inf
-        for output in range(len(network) - nodes):
-            z = weighted_sum(network[nodes + output], features, lane, hidden, nodes)
-            if z > strongest:
-                action, strongest = output, z
-        actions[lane] = action
+        actions[lane] = greedy(values[hidden:, lane])
 
 
 @dataclass(kw_only=True)

@@ -27,50 +27,57 @@ from arena_learners.lanes import (
     earned,
     new_lanes,
     retire,
+    unsigned,
 )
 from arena_learners.learner import Practice, Share
-from arena_learners.network import fill_hidden, sigmoid, weighted_sum
+from arena_learners.network import Networks, evaluate_each, evaluate_one, squash
 from arena_learners.policy import CHOOSE, Policy
-from arena_learners.sarsa import SARSA, Sarsa, epsilon_greedy, td_error
+from arena_learners.sarsa import (
+    SARSA,
+    Sarsa,
+    Traces,
+    epsilon_greedy,
+    mark,
+    refresh,
+    td_error,
+    update,
+)
 
-FAINT = 1e-8
-"""A trace that has decayed this far is dropped."""
 MOST_STATES = 1000
 
 
 class Generation(NamedTuple):
-    """A population as arrays, indexed by individual and padded to the largest."""
+    """A population as arrays, indexed by individual."""
 
-    networks: Floats
-    nodes: Ints
-    """How many are hidden."""
+    networks: Networks
     bounds: Ints
     """β."""
-    tables: Floats
-    """Q, flattened: the entry of (s, a) is s × actions + a."""
-    traces: Floats
-    visits: Ints
-    """The entry of the latest (s, a)."""
+    table: Floats
+    """All the Q tables, one below the other."""
+    tops: Ints
+    """The row at which each begins."""
+    traces: Traces
+    values: Floats
+    """Q(s, a) of the action that is being taken."""
     fitness: Floats
+    finished: Ints
+    """Episodes."""
     luck: Luck
     """For exploring."""
-    hidden: Floats
-    """Room for the hidden values of one network."""
-    actions: int
 
     @classmethod
     def of(cls, networks: Sequence[Floats], tables: Sequence[Floats], luck: Luck) -> "Generation":
-        size = len(networks)
-        stacked = np.zeros((size, *max(network.shape for network in networks)))
-        flat = np.zeros((size, max(table.size for table in tables)))
-        for j, (network, table) in enumerate(zip(networks, tables, strict=True)):
-            stacked[j, : network.shape[0], : network.shape[1]] = network
-            flat[j, : table.size] = table.ravel()
-        nodes = np.array([len(network) - 1 for network in networks])
-        bounds = np.array([len(table) for table in tables])
-        blank = np.zeros_like(flat), np.zeros(size, np.int64), np.zeros(size)
+        size, bounds = len(tables), np.array([len(table) for table in tables])
         return cls(
-            stacked, nodes, bounds, flat, *blank, luck, np.zeros(nodes.max()), tables[0].shape[1]
+            networks=Networks.of(networks),
+            bounds=bounds,
+            table=np.vstack(tables),
+            tops=bounds.cumsum() - bounds,
+            traces=Traces.blank(size, bounds.max()),
+            values=np.zeros(size),
+            fitness=np.zeros(size),
+            finished=np.zeros(size, np.int64),
+            luck=luck,
         )
 
 
@@ -78,37 +85,18 @@ GENERATION = typeof(Generation.of([np.zeros((1, 2))], [np.zeros((2, 2))], np.zer
 
 
 @compiled_part
-def abstract_state(
-    network: Floats, nodes: int, bound: int, features: Floats, lane: int, hidden: Floats
-) -> int:
+def abstract_state(output: float, bound: int) -> int:
     """Line 18. An output of exactly 1, which a sigmoid does reach, joins the last state."""
-    fill_hidden(network, features, lane, hidden, nodes)
-    output = sigmoid(weighted_sum(network[nodes], features, lane, hidden, nodes))
     return int(output * bound) if output < 1 else bound - 1
 
 
 @compiled_part
-def _decide(p: Generation, j: int, sarsa: Sarsa, lanes: Lanes, lane: int) -> int:
-    """Lines 18 to 20: choose the lane's next action, and return the entry of (s′, a′)."""
-    state = abstract_state(p.networks[j], p.nodes[j], p.bounds[j], lanes.features, lane, p.hidden)
-    row = state * p.actions
-    action = lanes.actions[lane] = epsilon_greedy(
-        sarsa, p.tables[j, row : row + p.actions], p.luck, j
-    )
-    return row + action
-
-
-@compiled_part
-def _update(p: Generation, j: int, sarsa: Sarsa, delta: float) -> None:
-    """Line 22: the latest action takes over its state's trace, and δ flows along the traces."""
-    table, traces = p.tables[j], p.traces[j]
-    row = p.visits[j] - p.visits[j] % p.actions
-    for entry in range(row, row + p.actions):
-        traces[entry] = entry == p.visits[j]
-    for entry in range(p.bounds[j] * p.actions):
-        table[entry] += sarsa.alpha * delta * traces[entry]
-        decayed = sarsa.decay * traces[entry]
-        traces[entry] = decayed if decayed > FAINT else 0.0
+def _decide(p: Generation, sarsa: Sarsa, j: int, lane: int) -> tuple[int, int]:
+    """Lines 18 to 20: the table's row for the abstract state, and the ε-greedy action."""
+    output = p.networks.values[lane, p.networks.hidden[j]]
+    row = unsigned(p.tops[j] + abstract_state(output, p.bounds[j]))
+    refresh(p.table, p.traces, j, row)
+    return row, unsigned(epsilon_greedy(sarsa, p.table[row], p.luck, j))
 
 
 @kernel(
@@ -134,25 +122,29 @@ def learn(
     count, updates = len(p.fitness), 0
     for j in range(count):
         begin(reset, lanes, j, first)  # line 16
-        p.visits[j] = _decide(p, j, sarsa, lanes, j)
     while count:
+        evaluate_each(p.networks, lanes, 0, count)
+        for k in range(count - 1, -1, -1):
+            lane = unsigned(k)
+            j = lanes.owners[lane]
+            state, action = _decide(p, sarsa, j, lane)
+            if lanes.ages[lane]:  # line 21
+                p.fitness[j] += earned(lanes, lane)  # line 26
+                over = lanes.ended[lane] or lanes.ages[lane] == cap
+                delta = td_error(sarsa, lanes, lane, p.values[j], p.table[state, action])
+                update(p.table, p.traces, j, sarsa.alpha * delta, 0.0 if over else sarsa.decay)
+                if over:
+                    p.finished[j] += 1
+                    if p.finished[j] == episodes:  # line 15
+                        count = retire(lanes, lane, count)
+                        continue
+                    begin(reset, lanes, lane, first + p.finished[j])
+                    evaluate_each(p.networks, lanes, lane, lane + 1)
+                    state, action = _decide(p, sarsa, j, lane)
+            p.values[j] = mark(p.table, p.traces, j, state, action)  # line 24
+            lanes.actions[lane] = action
         advance(step, lanes, count)  # line 25
         updates += count
-        for lane in range(count - 1, -1, -1):
-            j = lanes.owners[lane]
-            p.fitness[j] += earned(lanes, lane)  # line 26
-            visit = _decide(p, j, sarsa, lanes, lane)
-            delta = td_error(sarsa, lanes, lane, p.tables[j, p.visits[j]], p.tables[j, visit])
-            _update(p, j, sarsa, delta)
-            p.visits[j] = visit  # line 24
-            # Line 27 tests the old state, and so would act once more after the end.
-            if lanes.ended[lane] or lanes.ages[lane] == cap:
-                if lanes.episodes[lane] + 1 == first + episodes:  # line 15
-                    count = retire(lanes, lane, count)
-                else:
-                    p.traces[j] = 0.0
-                    begin(reset, lanes, lane, lanes.episodes[lane] + 1)
-                    p.visits[j] = _decide(p, j, sarsa, lanes, lane)
     return updates
 
 
@@ -160,10 +152,11 @@ def learn(
 def best_of_state(
     network: Floats, best: Ints, layout: Floats, features: Floats, actions: Ints, count: int
 ) -> None:
-    nodes = len(network) - 1
-    hidden = np.empty(nodes)
+    nodes = np.empty((len(network), count))
+    evaluate_one(network, features, nodes, count)
+    squash(nodes[-1], count)
     for lane in range(count):
-        actions[lane] = best[abstract_state(network, nodes, len(best), features, lane, hidden)]
+        actions[lane] = best[abstract_state(nodes[-1, lane], len(best))]
 
 
 def redistribute(table: Floats, bound: int) -> Floats:
@@ -205,8 +198,8 @@ class RlSane(Evolver):
         )
         dynamics = task.reset, task.step, new_lanes(task, size)
         practice.steps += learn(*dynamics, p, sarsa, first, practice.episodes, practice.horizon)
-        for individual, flat in zip(population, p.tables, strict=True):  # line 29
-            individual.table = flat[: individual.table.size].reshape(-1, task.actions)
+        for individual, top in zip(population, p.tops.tolist(), strict=True):  # line 29
+            individual.table = p.table[top : top + len(individual.table)]
         return p.fitness / practice.episodes
 
     def policy(self, individual: Individual) -> Policy:

@@ -2,10 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from numba import typeof
 
 from arena.task import Floats, Luck, Task, uniform
-from arena_learners.lanes import Lanes, compiled_part
+from arena_learners.lanes import Indices, Lanes, compiled_part
+
+FAINT = 1e-8
+"""A trace that has decayed this far is dropped."""
+RESCALE = 1e-4
+"""At this decay a learner's sums start again, before they lose precision."""
 
 
 class Sarsa(NamedTuple):
@@ -31,7 +37,44 @@ class Sarsa(NamedTuple):
         return cls._make(map(float, (alpha, gamma, gamma * lam, epsilon, shift, terminal)))
 
 
+class Traces(NamedTuple):
+    """The eligibility traces of learners that each own some rows of one table.
+
+    A row has a single trace, since an action's trace clears those of the row's other actions.
+    Updates are lazy, as in Marco Wiering and Jürgen Schmidhuber, Fast Online Q(λ): a learner keeps
+    one decay and one sum of changes for all its rows, and a row collects its share when it is read.
+    The values are those of the textbook's loop over all traces, at a constant cost per step.
+    """
+
+    strengths: Floats
+    """By row: its trace, over its learner's decay."""
+    taken: Indices
+    """By row: the action that its trace belongs to."""
+    collected: Floats
+    """By row: the sum of changes when it was last brought up to date."""
+    decays: Floats
+    changes: Floats
+    rows: Indices
+    """By learner: the rows that have a trace."""
+    counts: Indices
+    """By learner: how many those are."""
+
+    @classmethod
+    def blank(cls, learners: int, rows_each: int) -> "Traces":
+        rows = np.zeros((learners, rows_each), np.uint32)
+        return cls(
+            strengths=np.zeros(rows.size),
+            taken=np.zeros(rows.size, np.uint32),
+            collected=np.zeros(rows.size),
+            decays=np.ones(learners),
+            changes=np.zeros(learners),
+            rows=rows,
+            counts=np.zeros(learners, np.uint32),
+        )
+
+
 SARSA = typeof(Sarsa(*[0.0] * 6))
+TRACES = typeof(Traces.blank(2, 2))
 
 
 @compiled_part
@@ -39,8 +82,9 @@ def greedy(values: Floats) -> int:
     """The action with the highest value, and the lowest such action."""
     action, highest = 0, values[0]
     for other in range(1, len(values)):
-        if values[other] > highest:
-            action, highest = other, values[other]
+        # Arithmetic, because the processor would guess a branch wrongly half of the time.
+        action += (other - action) * (values[other] > highest)
+        highest = max(highest, values[other])
     return action
 
 
@@ -56,3 +100,42 @@ def td_error(sarsa: Sarsa, lanes: Lanes, lane: int, value: float, next_value: fl
     """δ = r + γ Q(s′, a′) − Q(s, a). An episode that was only cut keeps its Q(s′, a′)."""
     future = sarsa.terminal if lanes.ended[lane] else next_value
     return float(lanes.rewards[lane] - sarsa.shift + sarsa.gamma * future - value)
+
+
+@compiled_part
+def refresh(table: Floats, traces: Traces, learner: int, row: int) -> None:
+    """Bring a row up to date, before it is read."""
+    owed = traces.changes[learner] - traces.collected[row]
+    table[row, traces.taken[row]] += owed * traces.strengths[row]
+    traces.collected[row] = traces.changes[learner]
+
+
+@compiled_part
+def mark(table: Floats, traces: Traces, learner: int, row: int, action: int) -> float:
+    """Set the trace of an action that is being taken to 1, and return its value."""
+    refresh(table, traces, learner, row)
+    if not traces.strengths[row]:
+        traces.rows[learner, traces.counts[learner]] = row
+        traces.counts[learner] += 1
+    traces.strengths[row], traces.taken[row] = 1 / traces.decays[learner], action
+    return float(table[row, action])
+
+
+@compiled_part
+def update(table: Floats, traces: Traces, learner: int, change: float, decay: float) -> None:
+    """Add `change` times its trace to each of a learner's values, and let the traces decay.
+
+    A decay of 0 clears the traces, and leaves every row up to date.
+    """
+    traces.changes[learner] += change * traces.decays[learner]
+    traces.decays[learner] *= decay
+    if traces.decays[learner] > RESCALE:
+        return
+    rows, kept = traces.rows[learner], 0
+    for row in rows[: traces.counts[learner]]:
+        refresh(table, traces, learner, row)
+        trace = traces.strengths[row] * traces.decays[learner]
+        traces.strengths[row], traces.collected[row] = trace * (trace > FAINT), 0.0
+        rows[kept] = row
+        kept += trace > FAINT
+    traces.decays[learner], traces.changes[learner], traces.counts[learner] = 1.0, 0.0, kept
