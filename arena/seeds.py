@@ -1,5 +1,7 @@
 """Every seed is a one-way hash of a parent seed and a purpose."""
 
+from __future__ import annotations
+
 import hashlib
 
 import numpy as np

@@ -1,11 +1,12 @@
 """The `arena` command. Commands import what is slow inside themselves, so that help is quick."""
 
+import os
 import sys
 from typing import Any
 
 import click
 
-from arena_tui.cli import authoring, catalogue, playing, reading
+from arena_tui.cli import authoring, catalogue, playing, reading, research
 
 
 class Commands(click.Group):
@@ -38,13 +39,17 @@ class Commands(click.Group):
         authoring.check,
         playing.run,
         playing.resume,
+        research.compare,
         reading.standings,
         reading.logs,
         reading.export,
         reading.verify,
         authoring.debug,
+        research.reproduce,
     ],
 )
 @click.version_option(package_name="arena-testbed")
 def main() -> None:
     """Run fair, repeatable tournaments between agents. Start with `arena run dilemma`."""
+    # Matches run side by side, and numpy's idle threads would spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

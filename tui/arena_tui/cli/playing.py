@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import parameters, research
 
 
 @click.command()
@@ -14,8 +14,12 @@ from arena_tui.cli import parameters
 @click.option("--seeds", type=int, metavar="N", help="How many seeds every group plays.")
 @parameters.seed
 @parameters.rules
-@click.option("--format", metavar="F", help="round-robin or solo.  [default: the arena's]")
+@research.sweep
+@click.option(
+    "--format", metavar="F", help="round-robin, solo or evolution.  [default: the arena's]"
+)
 @parameters.seating
+@research.evolution
 @parameters.workers
 @parameters.hosting
 @parameters.out
@@ -31,7 +35,7 @@ def run(arena: str, entrants: tuple[str, ...], as_json: bool, **options: Any) ->
     from arena_tournaments.runner import prepare
 
     request = make_request(arena, entrants, options)
-    _play(prepare(request), request.options.workers, as_json)
+    play(prepare(request), request.options.workers, as_json)
 
 
 @click.command()
@@ -40,10 +44,10 @@ def run(arena: str, entrants: tuple[str, ...], as_json: bool, **options: Any) ->
 @parameters.as_json
 def resume(results: Path, workers: int | None, as_json: bool) -> None:
     """Finish a tournament that was stopped."""
-    _play(results, workers, as_json)
+    play(results, workers, as_json)
 
 
-def _play(path: Path, workers: int | None, as_json: bool) -> None:
+def play(path: Path, workers: int | None, as_json: bool) -> None:
     import arena_tournaments
     from arena_tournaments.reader import Reader
     from arena_tui.cli.output import command, progress_bar, remark
