@@ -1,0 +1,92 @@
+"""The bridge to PettingZoo and Gymnasium, in both directions.
+
+Their games play here as the arena `pettingzoo`. Our arenas become their environments through
+`parallel_env` and `gym_env`, and a `Policy` enters what was trained there. This module needs
+neither library, so the plugin loads without the extra.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+from msgspec import Meta
+
+from arena import AgentEntry, Arena, Game, View, hookimpl
+from arena.scene import Scene
+from arena_pettingzoo.drawing import draw
+from arena_pettingzoo.extra import require_extra
+from arena_pettingzoo.policy import Policy
+from arena_pettingzoo.rules import Observation, Setup, ZooRules
+
+if TYPE_CHECKING:
+    from arena_pettingzoo.environments import GymArena, ParallelArena
+
+__all__ = ["Observation", "Policy", "Setup", "gym_env", "parallel_env"]
+
+
+def parallel_env(arena: str, **options: Any) -> ParallelArena:
+    """An arena as a PettingZoo parallel environment. Options: seats, rules, preset, flat."""
+    require_extra()
+    from arena_pettingzoo.environments import ParallelArena
+
+    return ParallelArena(arena, **options)
+
+
+def gym_env(arena: str, opponents: Sequence[Any] = (), **options: Any) -> GymArena:
+    """One seat of an arena as a Gymnasium environment. Options: seat, rules, preset, flat, host."""
+    require_extra()
+    from arena_pettingzoo.environments import GymArena
+
+    return GymArena(arena, opponents, **options)
+
+
+class Zoo(Arena[ZooRules]):
+    name = "pettingzoo"
+    summary = "Any installed PettingZoo game (needs the pettingzoo extra)"
+    rules = ZooRules
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {
+        "rps": {"game": "classic/rps-v2"},
+        "connect-four": {"game": "classic/connect_four-v3"},
+        "tictactoe": {"game": "classic/tictactoe-v3"},
+    }
+    observation = Observation
+    action = Annotated[Any, Meta(description="A member of the seat's action space")]
+    setup = Setup
+    seats = (1, 1000)
+    field = ("random", "first")
+
+    def game(self, rules: ZooRules, seats: int, seed: int) -> Game:
+        require_extra()
+        from arena_pettingzoo.game import ZooGame
+
+        return ZooGame(rules, seed)
+
+    def seat_range(self, rules: ZooRules) -> tuple[int, int]:
+        require_extra()
+        from arena_pettingzoo.catalogue import count_seats
+
+        seats = count_seats(rules.game, tuple(rules.options.items()))
+        return seats, seats
+
+    def forfeit(self, rules: ZooRules) -> float:
+        return rules.forfeit
+
+    def draw(self, view: View) -> Scene:
+        return draw(view)
+
+
+@hookimpl
+def arena_arenas() -> list[Zoo]:
+    return [Zoo()]
+
+
+@hookimpl
+def arena_agents() -> list[AgentEntry]:
+    return [
+        AgentEntry("pettingzoo", name, f"arena_pettingzoo.agents:{agent}", summary)
+        for name, agent, summary in [
+            ("random", "Random", "Plays any legal action"),
+            ("first", "First", "Plays the first legal action"),
+        ]
+    ]

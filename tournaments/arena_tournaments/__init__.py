@@ -2,21 +2,27 @@
 
 from arena.entrants import Entry
 from arena.errors import InputError, StoppedError
+from arena_tournaments.analysis import Comparison, PointResults
+from arena_tournaments.comparing import compare
 from arena_tournaments.export import rows
 from arena_tournaments.results import Results, load
 from arena_tournaments.runner import resume, run
 from arena_tournaments.standings import Standing
-from arena_tournaments.studies import reproduce
+from arena_tournaments.studies import reproduce, study_report
 
 __all__ = [
+    "Comparison",
     "Entry",
     "InputError",
+    "PointResults",
     "Results",
     "Standing",
     "StoppedError",
+    "compare",
     "load",
     "reproduce",
     "resume",
     "rows",
     "run",
+    "study_report",
 ]

@@ -2,12 +2,14 @@
 
 import csv
 import os
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, TextIO
 
 from msgspec import json
 
 from arena_tournaments.reader import Reader
+from arena_tournaments.settings import Settings
+from arena_tournaments.sweeps import spell
 
 COLUMNS = ("match", "round", "trial", "seat", "entrant", "house", "score", "fault")
 
@@ -25,27 +27,45 @@ def write_jsonl(reader: Reader, stream: TextIO) -> None:
 
 def write_csv(reader: Reader, stream: TextIO) -> None:
     with reader.moment():
-        names = {_column(name) for _, _, metrics in reader.metrics() for name in metrics}
-        columns = [*COLUMNS, *sorted(names)]
+        fixed = [*COLUMNS, *_swept(reader.settings())[0]]
+        names = {_column(name, fixed) for _, _, metrics in reader.metrics() for name in metrics}
+        columns = [*fixed, *sorted(names)]
         writer = csv.writer(stream, lineterminator="\n")
         writer.writerow(map(_as_text, columns))
         for row in _rows(reader):
-            row["entrant"] = _as_text(row["entrant"])
+            for name in ("entrant", *fixed[len(COLUMNS) :]):
+                if not isinstance(row[name], int | float | None):
+                    row[name] = _as_text(spell(row[name]))
             writer.writerow(map(row.get, columns))
 
 
 def _rows(reader: Reader) -> Iterator[dict[str, Any]]:
-    entrants = reader.entrants()
-    for match, round, trial, _, seat, number, score, fault, metrics in reader.seats():
-        entrant = entrants[number]
-        values = match, round, trial, seat, entrant.label, entrant.house, score, fault
-        row = dict(zip(COLUMNS, values, strict=True))
-        yield row | {_column(name): value for name, value in metrics.items()}
+    entrants, settings = reader.entrants(), reader.settings()
+    swept = _swept(settings)
+    labels = {number: entrant.label for number, entrant in entrants.items()}
+    for each in settings.points:
+        labels |= each.labels
+    for match, round, trial, point, seat, number, score, fault, metrics in reader.seats():
+        values = match, round, trial, seat, labels[number], entrants[number].house, score, fault
+        row = dict(zip(COLUMNS, values, strict=True)) | swept[point]
+        yield row | {_column(name, row): value for name, value in metrics.items()}
 
 
-def _column(metric: str) -> str:
+def _swept(settings: Settings) -> list[dict[str, Any]]:
+    """The columns that each point of a sweep adds."""
+    return [
+        {"point": number}
+        | {
+            f"rules.{name}" if name in (*COLUMNS, "point") else name: value
+            for name, value in point.values.items()
+        }
+        for number, point in enumerate(settings.points)
+    ] or [{}]
+
+
+def _column(metric: str, taken: Container[str]) -> str:
     """An agent that notes `score` must not overwrite its real one."""
-    return f"noted {metric}" if metric in COLUMNS else metric
+    return f"noted {metric}" if metric in taken else metric
 
 
 def _as_text(cell: str) -> str:

@@ -15,6 +15,7 @@ from arena.plans import Host
 from arena.registry import registry
 from arena.rules import anchor_files
 from arena.validation import convert
+from arena_tournaments.sweeps import MOST_VARIANTS, read_axes
 
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
 
@@ -37,7 +38,14 @@ class Options(Struct, forbid_unknown_fields=True):
     start_time: Seconds | None = None
     practice_time: Seconds | None = None
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    cluster: str | None = None
     out: str | None = None
+    sweep: dict[str, Any] = {}
+    generations: Annotated[int, Meta(ge=1, le=1_000)] | None = None
+    selection: Annotated[float, Meta(gt=0, le=100)] | None = None
+    mutation: Annotated[float, Meta(ge=0, le=1)] | None = None
+    shares: dict[str, Annotated[float, Meta(ge=0, le=1e12)]] | None = None
+    margin: Annotated[float, Meta(ge=0)] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,12 +63,20 @@ def make_request(
     """`target` is an arena or a tournament file. What is given beside a file overrides it."""
     given = {key: value for key, value in (given or {}).items() if value is not None}
     house = given.pop("house", ())
+    if isinstance(axes := given.get("sweep"), Mapping):
+        given["sweep"] = {
+            name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
+            for name, values in axes.items()
+        }
     is_file = isinstance(target, Path) or target.lower().endswith(".toml") or "/" in target
     base = _read_file(Path(target)) if is_file else Request(_convert({"arena": target}))
     merged = convert(base.options, dict[str, Any], "option") | given
-    merged["rules"] = base.options.rules | convert(
-        given.get("rules", {}), dict[str, Any], "option", "rules"
+    rules, sweep = (
+        convert(given.get(name, {}), dict[str, Any], "option", name) for name in ("rules", "sweep")
     )
+    merged["rules"] = base.options.rules | rules
+    swept = {name: values for name, values in base.options.sweep.items() if name not in rules}
+    merged["sweep"] = swept | read_axes(sweep)
     return Request(
         _convert(merged),
         parse_entries(entrants) or base.entrants,
@@ -80,7 +96,12 @@ def _read_file(path: Path) -> Request:
     document, folder = read_document(path), path.parent
     try:
         options = _convert(document)
-        options.rules = anchor_files(registry().arenas[options.arena], options.rules, folder)
+        arena = registry().arenas[options.arena]
+        options.rules = anchor_files(arena, options.rules, folder)
+        options.sweep = {
+            name: [anchor_files(arena, {name: value}, folder)[name] for value in values]
+            for name, values in read_axes(options.sweep).items()
+        }
         options.out = options.out and str(folder / options.out)
         return Request(
             options, parse_entries(options.entrants, folder), parse_entries(options.house, folder)

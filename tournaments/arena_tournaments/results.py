@@ -6,6 +6,9 @@ from typing import Any
 
 from msgspec import Struct, structs, to_builtins
 
+from arena.scene import Scene
+from arena_tournaments import analysis, exhibits
+from arena_tournaments.analysis import Comparison, PointResults, Population
 from arena_tournaments.reader import Reader
 from arena_tournaments.standings import MetricMeans, Pairwise, Standing, rank
 
@@ -16,22 +19,42 @@ class Results(Struct):
     matches: int
     digest: str
     standings: list[Standing]
+    """In a sweep, those of each point in turn, with the point's values in the labels."""
     pairwise: Pairwise
     finished: bool
     path: Path | None = None
     """The results file, if it is on this machine."""
+    points: list[PointResults] = []
+    population: Population = []
+    comparison: Comparison | None = None
+
+    @property
+    def scene(self) -> Scene:
+        """The tables and plots of a sweep, an evolution or a comparison."""
+        return exhibits.draw(self.points, self.population, self.comparison)
+
+    @property
+    def better(self) -> str | None:
+        """The label of the entrant that a comparison found to be better."""
+        return self.comparison.better if self.comparison else None
 
     def document(self) -> dict[str, Any]:
         """What `--json` prints."""
         document: dict[str, Any] = to_builtins(structs.replace(self, path=None))
-        del document["path"]
-        return document
+        for name in ("path", "points", "population", "comparison"):
+            if not document[name]:
+                del document[name]
+        return document | ({"better": self.better} if self.comparison else {})
 
 
 def summarise(reader: Reader) -> Results:
     with reader.moment():
-        settings = reader.settings()
-        standings, pairwise = rank(reader.scores(), settings.ranked, MetricMeans(reader.metrics()))
+        settings, scores = reader.settings(), reader.scores()
+        metrics = MetricMeans(reader.metrics())
+        if points := analysis.by_point(settings, scores, metrics):
+            standings, pairwise = analysis.in_turn(points), Pairwise([], [], [])
+        else:
+            standings, pairwise = rank(scores, settings.ranked, metrics)
         return Results(
             settings.conditions.arena,
             settings.seed,
@@ -41,6 +64,9 @@ def summarise(reader: Reader) -> Results:
             pairwise,
             bool(reader.get("finished")),
             reader.path,
+            points,
+            analysis.population(settings, scores),
+            analysis.comparison(settings, scores),
         )
 
 

@@ -2,13 +2,16 @@
 
 import pkgutil
 import tempfile
+from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arena.registry import registry
+from arena.scene import Table
 from arena.study import Findings, Played, Study
+from arena_tournaments.figures import counted
 from arena_tournaments.reader import Reader
 from arena_tournaments.runner import Progress, run
 
@@ -19,15 +22,28 @@ def load_study(name: str) -> Study:
 
 
 def reproduce(
-    name: str, quick: bool = False, *, workers: int | None = None, progress: Progress | None = None
+    name: str,
+    quick: bool = False,
+    *,
+    seed: str | int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
 ) -> Findings:
-    """Play a study's tournaments and judge them. Unless it says otherwise, its name is the seed."""
+    """Play a study's tournaments and judge them.
+
+    Unless the study or `seed` says otherwise, its name is the master seed, so the figures repeat.
+    """
     study, matches = load_study(name), {}
     with tempfile.TemporaryDirectory() as folder, ExitStack() as readers:
-        for index, (key, document) in enumerate(study.tournaments(quick).items()):
+        tournaments = study.tournaments(quick)
+        for index, (key, document) in enumerate(tournaments.items()):
             path = Path(folder, f"{index}.db")
             options: dict[str, Any] = {"seed": name, **document, "workers": workers, "out": path}
-            run(options.pop("arena"), options.pop("entrants", ()), progress=progress, **options)
+            if seed is not None:
+                options["seed"] = seed
+            stage = f"{name}, {index + 1} of {len(tournaments)}: "
+            options["progress"] = progress and partial(_within, progress, stage)
+            run(options.pop("arena"), options.pop("entrants", ()), **options)
             reader = readers.enter_context(Reader(path))
             trials = {int(row["match"]): int(row["trial"]) for row in reader.scores()}
             matches[key] = [
@@ -35,3 +51,31 @@ def reproduce(
                 for number in reader.numbers()
             ]
         return study.assess(matches)
+
+
+def _within(progress: Progress, tournament: str, stage: str, done: int, planned: int) -> None:
+    progress(tournament + stage, done, planned)
+
+
+def tally(findings: Findings) -> str:
+    """Such as `4 of 5 claims held`."""
+    held = sum(claim.held for claim in findings.claims)
+    return f"{held} of {counted(len(findings.claims), 'claim')} held"
+
+
+def study_report(found: Mapping[str, Findings], quick: bool = False, command: str = "") -> str:
+    """A self-contained HTML page of what `reproduce` gave for each of some studies."""
+    from arena_tournaments.report import Code, Section, page
+
+    sections = []
+    for name, findings in found.items():
+        rows = [[c.text, c.published, c.ours, "yes" if c.held else "NO"] for c in findings.claims]
+        claims = Table(tally(findings), ["claim", "published", "ours", "held"], rows)
+        about = [registry().studies[name].summary, f"Source: {load_study(name).source}"]
+        sections.append(Section(name, [*about, claims, findings.scene]))
+    if command:
+        sections.append(Section("To run it again", [Code(command)]))
+    size = "A quick run, with fewer seeds or steps than the full one" if quick else "A full run"
+    return page(
+        f"Reproduction of {', '.join(found) if len(found) < 4 else 'the papers'}", sections, size
+    )

@@ -22,18 +22,24 @@ def round_robin(settings: Settings, finished: Sequence[Scores]) -> Round | None:
     """Every group of entrants, or balanced random groups where there would be too many."""
     if finished:
         return None
-    ranked, size = settings.ranked, group_size(settings)
-    every = math.comb(len(ranked), size)
-    if size <= 2 or every <= max(MOST_GROUPS, len(ranked)):
-        return _round(settings, every, size, lambda trial: combinations(ranked, size), size == 1)
+    size = group_size(settings)
+    groups, members = groups_of(settings.ranked, size)
+    return _round(settings, groups, size, members, size == 1)
+
+
+def groups_of(entrants: Sequence[Entrant], size: int) -> tuple[int, Groups]:
+    """How many groups a seed has, and who is in them."""
+    every = math.comb(len(entrants), size)
+    if size <= 2 or every <= max(MOST_GROUPS, len(entrants)):
+        return every, lambda trial: combinations(entrants, size)
 
     def drawn(trial: Trial) -> Iterator[Sequence[Entrant]]:
         """Each run of neighbours on a shuffled ring, which puts everyone in `size` groups."""
-        order = stream(trial.master, "groups", trial.number).permutation(len(ranked))
-        ring = [ranked[index] for index in order] * 2
-        return (ring[first : first + size] for first in range(len(ranked)))
+        order = stream(trial.master, "groups", trial.number).permutation(len(entrants))
+        ring = [entrants[index] for index in order] * 2
+        return (ring[first : first + size] for first in range(len(entrants)))
 
-    return _round(settings, len(ranked), size, drawn, False)
+    return len(entrants), drawn
 
 
 def solo(settings: Settings, finished: Sequence[Scores]) -> Round | None:

@@ -21,24 +21,35 @@ class Round:
     """Makes them one by one, at positions 0, 1, ..., so that a huge round takes no memory."""
 
 
-def seat_range(settings: Settings) -> tuple[int, int]:
-    """The fewest and the most seats of a match, with room for the house and one more."""
+def arena_seats(settings: Settings) -> tuple[int, int]:
+    """The fewest and the most seats that the rules allow."""
     arena = settings.conditions.playable_arena()
     fewest, most = arena.seat_range(typed_rules(arena, settings.conditions.rules))
     allowed = f"{arena.name} has {fewest}{f' to {most}' * (most > fewest)} seat{'s' * (most > 1)}"
     if settings.seats is not None and not fewest <= settings.seats <= most:
         raise InputError(f"option seats: {allowed}, not {settings.seats}")
-    house = len(settings.house)
+    return fewest, most
+
+
+def seat_range(settings: Settings) -> tuple[int, int]:
+    """The fewest and the most seats of a match, with room for the house and one more."""
+    (fewest, most), house = arena_seats(settings), len(settings.house)
     if house >= (settings.seats or most):
         raise InputError(f"{house} in the house leave no seat free of {settings.seats or most}")
     return max(fewest, house + 1), most
+
+
+def usual_seats(settings: Settings, fewest: int, most: int, present: int) -> int:
+    """The seats that were asked for, or else the arena's usual ones for those `present`."""
+    group = settings.conditions.playable_arena().group or most
+    return settings.seats or max(fewest, min(most, group, present))
 
 
 def group_size(settings: Settings) -> int:
     """How many ranked entrants meet in one match: as many as there are, up to the seats."""
     fewest, most = seat_range(settings)
     arena, house = settings.conditions.playable_arena(), len(settings.house)
-    seats = settings.seats or max(fewest, min(most, arena.group or most))
+    seats = usual_seats(settings, fewest, most, len(settings.entrants))
     if len(settings.entrants) < fewest:
         raise InputError(f"{arena.name} needs at least {fewest} entrants, or --format solo")
     return min(seats - house, len(settings.ranked))

@@ -1,23 +1,29 @@
-"""Standings, logs and verdicts as text."""
+"""Standings, scenes, findings, logs and verdicts as text."""
 
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
 from rich.cells import cell_len
 
 from arena.checks import Verdict
+from arena.scene import Scene, Table
+from arena.study import Findings
 from arena.text import one_line, printable
-from arena_tournaments.figures import digits_for, figure, shared_metrics
+from arena_tournaments.exhibits import tell
+from arena_tournaments.figures import cells, digits_for, figure, is_numeric, margin, shared_metrics
 from arena_tournaments.logs import Logs, first_faults
 from arena_tournaments.reader import Reader
 from arena_tournaments.results import Results
 from arena_tournaments.standings import Pairwise, Standing
+from arena_tournaments.studies import load_study, tally
 from arena_tui.cli.output import command, print_json, say
 
 PAIRWISE_MOST = 16
+PLOT_HEIGHT = 18
 
 
 def show_table(
@@ -28,8 +34,8 @@ def show_table(
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for number, line in enumerate(lines):
         gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True)]
-        cells = [cell + gaps[i] if i in left else gaps[i] + cell for i, cell in enumerate(line)]
-        click.secho("  ".join(cells).rstrip(), bold=True if number == 0 else None)
+        padded = [cell + gaps[i] if i in left else gaps[i] + cell for i, cell in enumerate(line)]
+        click.secho("  ".join(padded).rstrip(), bold=True if number == 0 else None)
 
 
 def show_results(results: Results, as_json: bool) -> None:
@@ -42,7 +48,16 @@ def show_results(results: Results, as_json: bool) -> None:
         f"{results.arena}: {results.matches:,} matches{so_far}{seed}, "
         f"digest {results.digest[:12]}\n"
     )
-    if results.standings:
+    if results.comparison:
+        show_standings(results.standings, ranked=False)
+        verdict, difference = tell(results.comparison)
+        say(f"\n{difference}")
+        click.secho(printable(verdict), bold=True)
+        if results.finished and results.comparison.verdict == "undecided":
+            say("A higher --max-seeds or a wider --margin may settle it.")
+    elif results.points or results.population:
+        show_scene(results.scene)
+    elif results.standings:
         show_standings(results.standings)
         _show_pairwise(results.pairwise)
     if results.path and any(line.faults for line in results.standings):
@@ -53,7 +68,8 @@ def show_results(results: Results, as_json: bool) -> None:
         say(f"See why with: {command('logs', results.path)}")
 
 
-def show_standings(standings: Sequence[Standing]) -> None:
+def show_standings(standings: Sequence[Standing], ranked: bool = True) -> None:
+    """A comparison has a verdict in place of ranks, and of intervals that assume one look."""
     digits = digits_for([line.score for line in standings])
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
     metrics = shared_metrics(standings)[: max(1, (room - 70) // 12)]
@@ -64,7 +80,7 @@ def show_standings(standings: Sequence[Standing]) -> None:
             f"{line.rank}{' ' if line.separated else '~'}",
             line.entrant,
             figure(line.score, digits),
-            "-" if line.low is None else f"± {figure(line.score - line.low, digits)}",
+            margin(line, digits),
             f"{line.matches:,}",
             f"{line.wins:,}",
             *(figure(line.metrics[name], n) for name, n in zip(metrics, places, strict=True)),
@@ -73,6 +89,10 @@ def show_standings(standings: Sequence[Standing]) -> None:
         for line in standings
     ]
     header = ["# ", "entrant", "score", "95%", "matches", "wins", *metrics, *["faults"] * faulted]
+    if not ranked:
+        header, *rows = ([*row[1:3], *row[4:]] for row in (header, *rows))
+        show_table(header, rows, left=(0, 4 + len(metrics)))
+        return
     show_table(header, rows, left=(1, 6 + len(metrics)))
     if not all(line.separated for line in standings):
         say("~ these seeds do not separate it from the next")
@@ -94,6 +114,49 @@ def _show_pairwise(pairwise: Pairwise) -> None:
         for name, shares in zip(names, pairwise.ahead, strict=False)
     ]
     show_table(["", *(name[0] if narrow else name for name in names)], rows)
+
+
+def show_scene(scene: Scene) -> None:
+    """Tables are printed whole. The other parts are drawn as the app draws them."""
+    from rich.console import Console
+
+    from arena_tui.app.parts import picture
+
+    console = Console(highlight=False)
+    for number, part in enumerate(scene):
+        if number:
+            say("")
+        if isinstance(part, Table):
+            say(part.title)
+            columns = [cells(column) for column in zip(*part.rows, strict=True)]
+            left = [index for index, column in enumerate(columns) if not is_numeric(column)]
+            show_table(part.columns, zip(*columns, strict=True), left)
+        else:
+            console.print(picture(part, min(console.width, 100), PLOT_HEIGHT))
+
+
+def show_studies(summaries: Mapping[str, str], as_json: bool) -> None:
+    if as_json:
+        print_json({"studies": summaries})
+        return
+    show_table(["study", "what it reproduces"], sorted(summaries.items()), left=(0, 1))
+    say("\n`arena reproduce STUDY --quick` runs one in under a minute.")
+
+
+def show_findings(name: str, findings: Findings) -> None:
+    """Each claim, with our figure beside the published one."""
+    width = min(shutil.get_terminal_size().columns, 100)
+
+    def wrap(head: str, text: str) -> str:
+        return textwrap.fill(text, width, initial_indent=head, subsequent_indent=" " * len(head))
+
+    click.secho(printable(f"{name}: {tally(findings)}"), bold=True)
+    say(wrap("", load_study(name).source) + "\n")
+    for claim in findings.claims:
+        say(wrap("held      " if claim.held else "NOT HELD  ", claim.text))
+        say(wrap("          published: ", claim.published))
+        say(wrap("          ours:      ", claim.ours))
+    say("")
 
 
 def show_logs(groups: Iterable[Logs], path: Path | None) -> None:

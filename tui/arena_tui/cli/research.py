@@ -1,0 +1,176 @@
+"""Commands and options for research: comparisons, sweeps, evolution and reproductions."""
+
+import shlex
+import time
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arena_tui.cli import parameters
+
+
+def _axes(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    """`NAME=V1,V2,...` texts as a sweep's table."""
+    from arena.validation import literal
+
+    axes = {}
+    for text in texts:
+        name, _, values = (part.strip() for part in text.partition("="))
+        if not values:
+            raise click.BadParameter(f"{text!r} is not of the form {option.metavar}")
+        if name in axes:
+            raise click.BadParameter(f"{name} is given twice")
+        whole = literal(values if values.startswith("[") else f"[{values}]")
+        axes[name] = whole if isinstance(whole, list) else list(map(literal, values.split(",")))
+    return axes
+
+
+def _shares(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    from arena.validation import literal
+
+    pairs = [text.rpartition("=") for text in texts]
+    if not all(label for label, _, _ in pairs):
+        raise click.BadParameter(f"each is of the form {option.metavar}")
+    return {label.strip(): literal(weight) for label, _, weight in pairs} or None
+
+
+sweep = click.option(
+    "--sweep",
+    metavar="NAME=V1,V2,...",
+    multiple=True,
+    callback=_axes,
+    help="Play at each value of a rule or a LABEL.parameter. Several make a grid.",
+)
+evolution = parameters.together(
+    click.option("--generations", type=int, metavar="N", help="Of evolution.  [default: 30]"),
+    click.option("--selection", type=float, metavar="S", help="Its strength.  [default: 1]"),
+    click.option("--mutation", type=float, metavar="M", help="Its rate, 0 to 1.  [default: 0]"),
+    click.option(
+        "--share",
+        "shares",
+        metavar="LABEL=WEIGHT",
+        multiple=True,
+        callback=_shares,
+        help="A weight in its first generation.  [default: 1]",
+    ),
+)
+
+
+@click.command()
+@click.argument("arena", metavar="ARENA|FILE.toml")
+@click.argument("a")
+@click.argument("b")
+@click.option(
+    "--margin",
+    type=float,
+    metavar="M",
+    help="A difference in score too small to matter.  [default: 1% of the scores]",
+)
+@click.option(
+    "--max-seeds",
+    "seeds",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Give up after so many.  [default: 200]",
+)
+@click.option(
+    "--against", "house", metavar="ENTRANT", multiple=True, help="An opponent, for the field."
+)
+@click.option("--seats", type=int, metavar="K", help="Seats in a match.")
+@parameters.seed
+@parameters.rules
+@sweep
+@parameters.workers
+@parameters.hosting
+@parameters.out
+@parameters.as_json
+def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
+    """Find out whether agent A or B is better, in as few seeds as that takes.
+
+    Each meets the arena's field on the same seeds, until one is better, they are level within the
+    margin, or the seeds run out. Where the arena is played solo, each plays alone.
+    """
+    from arena_tournaments.options import make_request
+    from arena_tournaments.runner import prepare
+    from arena_tui.cli.playing import _play
+
+    request = make_request(arena, [a, b], options | {"format": "compare"})
+    _play(prepare(request), request.options.workers, as_json)
+
+
+@click.command()
+@click.argument("studies", nargs=-1, metavar="[STUDY]...")
+@click.option("--all", "every", is_flag=True, help="Run every study.")
+@click.option("--quick", is_flag=True, help="Fewer seeds or steps: under a minute for each.")
+@click.option("--seed", metavar="S", help="The master seed.  [default: the study's own]")
+@parameters.workers
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html",
+    help="The report.  [default: results/STUDY-TIME.html]",
+)
+@parameters.as_json
+def reproduce(
+    studies: tuple[str, ...],
+    every: bool,
+    quick: bool,
+    seed: str | None,
+    workers: int | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Reproduce published results, and write a report. With no STUDY, list them."""
+    import arena_tournaments
+    from arena.registry import registry
+    from arena_tui.cli.output import command, print_json, progress_bar, remark
+    from arena_tui.cli.tables import show_findings, show_studies
+
+    known = registry().studies
+    names = list(known.checked() if every else dict.fromkeys(known[n].name for n in studies))
+    if not names:
+        show_studies({name: each.summary for name, each in known.checked().items()}, as_json)
+        return
+    path = _claim(out, names[0] if len(names) == 1 else "studies")
+    again = command("reproduce", *names) + " --quick" * quick
+    again += f" --seed={shlex.quote(seed)}" if seed else ""
+    found = {}
+    try:
+        for name in names:
+            with progress_bar() as progress:
+                found[name] = arena_tournaments.reproduce(
+                    name, quick, seed=seed, workers=workers, progress=progress
+                )
+            # After each study, so that stopping a long run loses only the one under way.
+            path.write_text(arena_tournaments.study_report(found, quick, again), encoding="utf-8")
+            if not as_json:
+                show_findings(name, found[name])
+    finally:
+        if found:
+            remark(f"Report in {path}")
+        else:
+            path.unlink()
+    if as_json:
+        claims = {name: findings.claims for name, findings in found.items()}
+        print_json({"quick": quick, "report": str(path), "studies": claims})
+
+
+def _claim(out: Path | None, stem: str) -> Path:
+    """A new, empty report file. It is made first, so that no long run ends in a refusal."""
+    from arena.errors import InputError
+
+    stem = f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+    usual = (Path("results", f"{stem}{f'-{n}' * (n > 1)}.html") for n in count(1))
+    for path in [out] if out else usual:
+        try:
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
+            path.touch(exist_ok=False)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        return path
+    raise InputError(f"{out} exists already. Give another name.")
