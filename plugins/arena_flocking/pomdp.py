@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from arena import Agent
 from arena.kernels import kernel
@@ -43,54 +44,32 @@ class Pomdp(Agent):
             # With the stated cost, horizon 1 never moves: a step gains 5 and costs 10. The paper's
             # agent does move, and its Table 1 is closest to a lookahead that ignores speed.
             self.planner.effort[:] = 0
-        self.priors: dict[int, tuple[Floats, Floats]] = {}
-        """By body: the belief about its next cell, and the mean of the belief about its last."""
-        self.uniform = np.full((2, rules.size), 1 / rules.size)
+        bodies = self.seat.count + 1
+        self.priors = np.empty((bodies, 2, rules.size))
+        self.means = np.full((bodies, 2), np.nan)
+        """Where each body was believed to be at the last step. NaN if it was out of view."""
 
     def act(self, observation: Observation) -> Ints:
-        beams = self._update(observation)
-        if LEADER not in beams:  # Appendix A: "moves randomly until the target comes into view"
+        rules = self.seat.rules
+        xs, ys = self.planner.reach(observation.position, self.horizon)
+        cells = np.zeros((self.horizon, xs.stop - xs.start, ys.stop - ys.start))
+        _look_ahead(
+            self.priors,
+            self.means,
+            observation.readings,
+            observation.visible,
+            (observation.noise, self.spread, rules.distance_cost, rules.collision_cost),
+            self.beam,
+            cells,
+            (xs.start, ys.start),
+        )
+        if not observation.visible[LEADER]:  # Appendix A: it wanders until the leader is in view
             return self.seat.rng.integers(-1, 2, size=2)
         # Figure 2 starts from a least cost of 0 and never updates it. This takes the true least,
         # and dynamic programming finds the same one as trying all 9^horizon sequences.
-        cells = self._cell_costs(observation.position, beams)
         costs = self.planner.action_costs(observation.position, observation.velocity, cells)
         cheapest = np.flatnonzero(costs <= costs.min() + TIE)
         return accelerations(int(cheapest[self.seat.rng.integers(len(cheapest))]))
-
-    def _update(self, observation: Observation) -> dict[int, list[tuple[Ints, Floats]]]:
-        """Section 3.2. Gives each visible body's likeliest cells at each step ahead."""
-        priors, self.priors = self.priors, {}
-        beams: dict[int, list[tuple[Ints, Floats]]] = {}
-        for body in observation.visible.nonzero()[0].tolist():
-            prior, last_mean = priors.get(body, (self.uniform, None))
-            belief, mean = correct(prior, observation.readings[body], observation.noise)
-            velocity = np.zeros(2) if last_mean is None else mean - last_mean
-            beams[body] = []
-            for _ in range(self.horizon):
-                belief = predict(belief, velocity, self.spread)
-                self.priors.setdefault(body, (belief, mean))
-                beams[body].append(likeliest(belief, self.beam))
-        return beams
-
-    def _cell_costs(self, position: Ints, beams: dict[int, list[tuple[Ints, Floats]]]) -> Floats:
-        """Section 3.3: the sum of belief(s) cost(s) over the beam, for each cell within reach."""
-        rules = self.seat.rules
-        xs, ys = self.planner.reach(position, self.horizon)
-        costs = np.zeros((self.horizon, xs.stop - xs.start, ys.stop - ys.start))
-        for body, ahead in beams.items():
-            distance_cost = rules.distance_cost if body == LEADER else 0.0
-            for step, (cells, chances) in enumerate(ahead):
-                _add_costs(
-                    costs[step],
-                    xs.start,
-                    ys.start,
-                    cells,
-                    chances,
-                    distance_cost,
-                    rules.collision_cost,
-                )
-        return costs
 
 
 @kernel("Tuple((f8[:,::1], f8[::1]))(f8[:,::1], f8[:], f8)")
@@ -156,19 +135,60 @@ def likeliest(belief: Floats, beam: int) -> tuple[Ints, Floats]:
     return cells, chances
 
 
-@kernel("void(f8[:,::1], i8, i8, i8[:,::1], f8[::1], f8, f8)")
+@kernel("void(f8[:,::1], UniTuple(i8, 2), i8[:,::1], f8[::1], f8, f8)")
 def _add_costs(
     costs: Floats,
-    left: int,
-    top: int,
+    corner: tuple[int, int],
     cells: Ints,
     chances: Floats,
     distance_cost: float,
     collision_cost: float,
 ) -> None:
+    """Section 3.3: add the sum of belief(s) cost(s) over a beam to each cell of a window."""
     for index in range(len(chances)):
-        for x in range(costs.shape[0]):
-            for y in range(costs.shape[1]):
-                distance = abs(left + x - cells[index, 0]) + abs(top + y - cells[index, 1])
-                cost = distance_cost * distance if distance else collision_cost
-                costs[x, y] += chances[index] * cost
+        body_x, body_y = cells[index, 0] - corner[0], cells[index, 1] - corner[1]
+        if 0 <= body_x < costs.shape[0] and 0 <= body_y < costs.shape[1]:
+            costs[body_x, body_y] += chances[index] * collision_cost
+        if distance_cost:
+            for x in range(costs.shape[0]):
+                for y in range(costs.shape[1]):
+                    distance = abs(x - body_x) + abs(y - body_y)
+                    costs[x, y] += chances[index] * distance_cost * distance
+
+
+@kernel(
+    "void(f8[:,:,::1], f8[:,::1], f8[:,::1], b1[::1], UniTuple(f8, 4), i8, f8[:,:,::1], "
+    "UniTuple(i8, 2))"
+)
+def _look_ahead(
+    priors: Floats,
+    means: Floats,
+    readings: Floats,
+    visible: NDArray[np.bool_],
+    model: tuple[float, float, float, float],
+    beam: int,
+    costs: Floats,
+    corner: tuple[int, int],
+) -> None:
+    """Section 3.2: update each body's belief, and add its expected costs at each step ahead."""
+    noise, spread, distance_cost, collision_cost = model
+    for body in range(len(visible)):
+        if not visible[body]:
+            means[body] = np.nan
+            continue
+        first_sight = math.isnan(means[body, 0])
+        if first_sight:
+            priors[body] = 1 / priors.shape[2]
+        belief, mean = correct(priors[body], readings[body], noise)
+        velocity = np.zeros(2)
+        for axis in range(2):
+            velocity[axis] = 0 if first_sight else mean[axis] - means[body, axis]
+            means[body, axis] = mean[axis]
+        for step in range(len(costs)):
+            belief = predict(belief, velocity, spread)
+            if step == 0:
+                for axis, cell in np.ndindex(belief.shape):
+                    priors[body, axis, cell] = belief[axis, cell]
+            cells, chances = likeliest(belief, beam)
+            attraction = distance_cost if body == LEADER else 0.0
+            _add_costs(costs[step], corner, cells, chances, attraction, collision_cost)

@@ -96,7 +96,7 @@ class Horizon(Study):
                 Claim(
                     f"Horizon {horizon} on {preset}: the cost within 10%, collisions within 0.5",
                     f"cost {cost}, collisions {collisions}",
-                    f"cost {ours} ({ours.mean / cost - 1:+.0%}), collisions {hits:.2f}",
+                    f"cost {ours} ({ours.mean / cost - 1:+.1%}), collisions {hits:.2f}",
                     abs(ours.mean / cost - 1) <= 0.1 and abs(hits - collisions) <= 0.5,
                 )
             )
@@ -141,7 +141,7 @@ class FlockSize(Study):
                 "preset": "big",
                 "format": "solo",
                 "seats": size,
-                "seeds": 20 if quick else 300,
+                "seeds": 40 if quick else 300,
                 "entrants": ENTRANTS,
             }
             for size in self.SIZES
