@@ -5,7 +5,9 @@ The mission is that of the paper on the intelligent cooperative control architec
 
 from typing import Annotated, ClassVar
 
+import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
 from arena.scene import Scene
@@ -30,6 +32,7 @@ class Uav(Arena[UavRules]):
     summary = "A team of fuel-limited UAVs collects uncertain targets, solo or in a duel"
     rules = UavRules
     presets: ClassVar = {"large": {"uavs": 6, "nodes": 30, "horizon": 20}}
+    steady: ClassVar = {"scenario": "paper"}
     observation = Observation
     action = Annotated[
         list[int], Meta(description="For each UAV, a neighbouring node or the one that it is on")
@@ -51,6 +54,10 @@ class Uav(Arena[UavRules]):
     def time_limits(self, rules: UavRules) -> TimeLimits:
         moves = rules.episodes * (rules.fixed or rules).horizon
         return TimeLimits(match=max(TimeLimits().match, 0.1 * moves))
+
+    def action_mask(self, setup: Scenario, observation: Observation) -> NDArray[np.bool_]:
+        reach = setup.chart.distance[observation.nodes, 1:]
+        return np.asarray(reach <= np.minimum(observation.fuel, 1)[:, None])
 
     def draw(self, view: View) -> Scene:
         from arena_uav.drawing import draw

@@ -17,7 +17,7 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 class Target(Struct, frozen=True, forbid_unknown_fields=True):
     node: Annotated[int, Meta(description="Where it is; never the base")]
     reward: Annotated[float, Meta(ge=0, le=1e9, description="Paid once in a mission")]
-    p: Annotated[float, Meta(ge=0, le=1, description="The chance that one attempt succeeds")] = 1.0
+    p: Annotated[float, Meta(ge=0, le=1, description="The chance that one attempt succeeds")]
     window: Annotated[
         tuple[Count, Count] | None,
         Meta(description="The first and last time of arrival that count; none is always open"),

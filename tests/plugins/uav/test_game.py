@@ -52,6 +52,12 @@ def test_a_uav_moves_one_edge_and_only_with_fuel():
         flown(game(LINE), {0: [2, 1]}, {0: [1, 1]}).check(0, [2, 1])
 
 
+def test_the_action_mask_allows_the_legal_moves():
+    match = flown(game(LINE), {0: [2, 1]}, {0: [1, 2]})
+    mask = Uav().action_mask(match.setup(0), match.observe()[0])
+    assert mask.tolist() == [[True, False, False], [True, True, True]]
+
+
 def test_joint_attempts_raise_the_chance_and_luck_is_shared_between_entrants():
     def wins(action):
         match, won = game(SCENARIOS["pair"], episodes=2000), []
