@@ -13,6 +13,8 @@ class Row:
     value: float
     unit: str
     target: float | None = None
+    peers: str = ""
+    """The key in `peer_timings` of the same work by others, in the same unit."""
 
 
 def cpu_now() -> float:

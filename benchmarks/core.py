@@ -1,0 +1,68 @@
+"""The platform's own overhead, on the dilemma. Figures include checking, recording and storing."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from arena.registry import registry
+from arena_tournaments import run
+from benchmarks.measure import Row, cpu_seconds
+
+ARENA = str(Path(sys.executable).with_name("arena"))
+
+
+def command(*words: object) -> int:
+    """Run `arena`, and give its peak memory in MiB."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([ARENA, *map(str, words)], **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, words
+    return usage.ru_maxrss // 1024
+
+
+def wall_seconds(*words: object) -> float:
+    began = time.perf_counter()
+    command(*words)
+    return time.perf_counter() - began
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        outs = (Path(folder, f"{number}.db") for number in count())
+        mine = Path(folder, "mine.py")
+        mine.write_text(registry().arenas["dilemma"].starter())
+
+        def tournament(entrants: list[object], **options: object) -> float:
+            return cpu_seconds(
+                lambda: run("dilemma", entrants, workers=1, out=next(outs), **options)
+            )
+
+        inline = tournament([], seeds=100) / (1200 * 400)
+        yield Row("a decision inline", inline * 1e6, "µs", 4.8, "inline")
+        confined = tournament([mine, mine], seeds=1, rules={"rounds": 25_000}) / 100_000
+        yield Row("a decision, confined", confined * 1e6, "µs", 55, "process")
+        start = tournament([mine, mine], seeds=100, rules={"rounds": 1}) / 200
+        yield Row("starting a confined two-seat match", start * 1e3, "ms", 25, "start")
+
+        yield Row(
+            "`arena --help`", cpu_seconds(lambda: command("--help")) * 1e3, "ms", 100, "import"
+        )
+        yield Row("`arena list`", cpu_seconds(lambda: command("list")) * 1e3, "ms", 300)
+
+        for name, seeds in [("dilemma", 2000), ("appraisal", 100)]:
+            one, two = (
+                wall_seconds("run", name, "--seeds", seeds, "--workers", n, "--out", next(outs))
+                for n in (1, 2)
+            )
+            yield Row(f"two workers against one, `{name}` (wall time)", one / two, "x", 1.8)
+
+        for matches in (200, 2_000, 20_000):
+            words = ["run", "dilemma", "random", "tit-for-tat", "--seeds", matches // 2]
+            peak = command(*words, "--workers", 1, "--out", next(outs))
+            yield Row(f"peak memory, {matches:,} matches", peak, "MiB")
