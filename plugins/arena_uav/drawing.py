@@ -3,7 +3,6 @@
 from collections import defaultdict
 from functools import lru_cache
 from string import ascii_uppercase
-from typing import Literal
 
 import msgspec
 
@@ -12,8 +11,8 @@ from arena.scene import Edge, Graph, Mark, Node, Point, Scene, Table
 from arena_uav.rules import Snapshot
 from arena_uav.scenario import Scenario, Target
 
-ROOMY = 12
-"""Up to so many nodes, a target's label has room for its window."""
+ROOMY = 6
+"""Up to so many columns, a target's label has room for its node and window."""
 
 
 def draw(view: View) -> Scene:
@@ -25,35 +24,36 @@ def draw(view: View) -> Scene:
         f"time {now.time} of {scenario.horizon}"
     )
     return [
-        _graph(title, scenario, now, view.labels),
+        _graph(title, scenario, now),
         _teams(now, view.labels),
         _targets(scenario, now),
     ]
 
 
-def _graph(title: str, scenario: Scenario, now: Snapshot, labels: list[str]) -> Graph:
+def _graph(title: str, scenario: Scenario, now: Snapshot) -> Graph:
     places = _layout(scenario)
     nodes = {node: Node(*place, str(node), tone="faint") for node, place in places.items()}
     nodes[scenario.base] = Node(*places[scenario.base], f"{scenario.base} base")
+    roomy = max(x for x, _ in places.values()) < ROOMY
     for target, winners in zip(scenario.targets, now.winners, strict=True):
-        status = _status(target, now.time)
-        tone: Literal["normal", "faint"] = "faint" if status == "closed" else "normal"
-        label = f"{target.node}+{target.reward:g}"
+        name = str(target.node) if roomy else ""
+        node = nodes[target.node]
         if winners:
-            tone, label = "normal", f"{target.node}✓{_initials(winners) if labels[1:] else ''}"
-        elif status == "closed":
-            label = f"{target.node}✗"
-        elif target.window and scenario.nodes <= ROOMY:
-            label += _window(target)
-        seat = winners[0] if len(winners) == 1 else None
-        nodes[target.node] = Node(*places[target.node], label, seat, tone)
+            node.label = f"{name}✓{_initials(winners) if len(now.nodes) > 1 else ''}"
+            node.seat, node.tone = winners[0] if len(winners) == 1 else None, "normal"
+        elif _status(target, now.time) == "closed":
+            node.label = f"{name}✗"
+        else:
+            window = _window(target) if roomy and target.window else ""
+            node.label, node.tone = f"{name}+{target.reward:g}{window}", "normal"
     marks = [
         _uav(places[node], seat, tank, now.crashed[seat] and node != scenario.base)
         for seat, team in enumerate(now.nodes)
         for node, tank in zip(team, now.fuel[seat], strict=True)
     ]
     edges = [Edge(a - 1, b - 1) for a, b in scenario.edges]
-    legend = "A5: a UAV of team A with fuel 5 (+ is over 9)  3+100[2,3]: node, reward, window"
+    key = "3+100[2,3]: node, reward, window" if roomy else "+100: reward  ✓ won  ✗ missed"
+    legend = f"A5: team A's UAV, fuel 5 (+: over 9)  {key}"
     return Graph(title, [nodes[node] for node in sorted(nodes)], edges, marks, legend)
 
 
@@ -120,5 +120,7 @@ def _layout(scenario: Scenario) -> dict[int, Point]:
             before = [places[near][1] for near in scenario.moves(node, fuel=1) if near in places]
             heights[node] = sum(before) / len(before) if before else 0.0
         for rank, node in enumerate(sorted(heights, key=lambda node: -heights[node])):
-            places[node] = (float(x), (len(heights) - 1) / 2 - rank)
+            y = 1 - (2 * rank + 1) / len(heights)
+            # Inner nodes stand aside, or an edge within the column would seem to touch them.
+            places[node] = (x + 0.25 * (0 < rank < len(heights) - 1), y)
     return places
