@@ -10,6 +10,8 @@ from arena_gridworld.rules import PRIZES, SIDE, STATES
 
 SHOWN = 4
 """The most seats that get a board of their own. A larger match shares one."""
+COUNTED = 20
+"""The most walkers on a board for which cells show counts, and not shares."""
 
 
 def draw(view: View) -> Scene:
@@ -23,7 +25,7 @@ def draw(view: View) -> Scene:
             Line(view.labels[seat], steps.tolist(), rewards.tolist(), seat)
             for seat, (steps, rewards) in enumerate(curves)
         ]
-        scene.append(Series("Recent reward per walker (4 is best)", lines, "step", "reward"))
+        scene.append(Series("Recent reward (4 is best)", lines, "step"))
     return scene
 
 
@@ -36,7 +38,6 @@ def _boards(view: View) -> Grid:
     apart = len(crowds) <= SHOWN
     boards = crowds if apart else crowds.sum(axis=0, keepdims=True)
     walkers = int(boards[0].sum())
-    counted = walkers < 100  # a mark has two characters
     shades = np.zeros((SIDE, len(boards) * (SIDE + 1) - 1))
     marks = []
     for board, crowd in enumerate(boards):
@@ -45,16 +46,22 @@ def _boards(view: View) -> Grid:
         for cell, count in enumerate(crowd.tolist()):
             column, row = divmod(cell, SIDE)
             if count:
-                shown = count if counted else min(99, round(100 * count / walkers))
-                glyph = str(shown or "<1")
+                glyph = _glyph(count, walkers)
                 marks.append(Mark(left + column, row, glyph, board if apart else None))
             elif cell in PRIZES:
-                marks.append(Mark(left + column, row, "$" * (PRIZES[cell] // 10), tone="alert"))
+                marks.append(Mark(left + column, row, "$", tone="alert"))
             else:
                 marks.append(Mark(left + column, row, "·", tone="faint"))
-    whose = " | ".join(view.labels) if apart else "all seats"
-    legend = f"{'walkers' if counted else '% of walkers'} per cell; $$ pays 20, $ pays 10"
-    return Grid(f"Walkers: {whose}", shades.shape[1], SIDE, marks, shades.tolist(), legend)
+    title = " | ".join(view.labels) if apart else "All seats"
+    key = "walkers per cell" if walkers <= COUNTED else "● 10% of walkers, o 3%, ∘ fewer"
+    return Grid(title, shades.shape[1], SIDE, marks, shades.tolist(), f"{key}; $ pays")
+
+
+def _glyph(count: int, walkers: int) -> str:
+    """One character, since two would run into the next cell's on a small screen."""
+    if walkers <= COUNTED:
+        return str(count) if count < 10 else "+"
+    return "●" if count >= 0.1 * walkers else "o" if count >= 0.03 * walkers else "∘"
 
 
 def _belief(view: View, seat: int) -> Matrix | None:
@@ -65,4 +72,4 @@ def _belief(view: View, seat: int) -> Matrix | None:
     by_cell = np.ravel(notes[-1].value)[view.backdrop["states"]]
     places = [str(place) for place in range(SIDE)]
     values = _rows(by_cell).round(1) + 0.0  # no negative zero
-    return Matrix(f"Estimated rewards: {view.labels[seat]}", places, places, values.tolist())
+    return Matrix(f"{view.labels[seat]}: reward estimates", places, places, values.tolist())

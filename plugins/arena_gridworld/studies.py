@@ -18,6 +18,7 @@ _REPORT = (
 )
 LEVEL = 0.4
 """Rewards this close count as alike, and others as clearly apart: a tenth of the optimum."""
+RUNS = 10
 STRETCHES = 50
 
 
@@ -65,8 +66,8 @@ class _SoloStudy(Study):
     crowds: ClassVar[tuple[int, ...]]
     entrants: ClassVar[Mapping[str, str]]
     """By label."""
-    seeds: ClassVar[int] = 5
-    quick_seeds: ClassVar[int] = 1
+    quick_seeds: ClassVar[int] = 3
+    """For a small crowd. A hundred walkers are slow, and their mean is steady: they get one."""
 
     def tournaments(self, quick: bool) -> dict[str, dict[str, object]]:
         return {
@@ -75,7 +76,7 @@ class _SoloStudy(Study):
                 "preset": "afrl",
                 "format": "solo",
                 "rules": {"walkers": walkers},
-                "seeds": self.quick_seeds if quick else self.seeds,
+                "seeds": (self.quick_seeds if walkers < 100 else 1) if quick else RUNS,
                 "entrants": [f"{label}={source}" for label, source in self.entrants.items()],
             }
             for walkers in self.crowds
@@ -112,7 +113,6 @@ class Interference(_SoloStudy):
     source = f"{_REPORT}, Figures 4.9 and 4.10"
     crowds = (10,)
     entrants: ClassVar = {"q-learning": "q-learning", "kalman": "kalman"}
-    seeds, quick_seeds = 10, 3
 
     def claims(self, results: _Results) -> list[Claim]:
         plain, filtered = results[10].values()
@@ -127,16 +127,17 @@ class Interference(_SoloStudy):
             Claim(
                 "Without the filter, walkers lose good policies; the filter minimises that",
                 "repeated collapses without the filter",
-                f"a walker's reward falls by 1 or more between stretches of 2,000 steps "
-                f"{falls:.1f} times a run without, and {filtered_falls:.1f} times with",
+                f"a walker that earns half the optimum for about 500 steps then fails to "
+                f"{falls:.1%} of the time without, and {filtered_falls:.1%} with",
                 falls > 2 * filtered_falls,
             ),
         ]
 
     @staticmethod
     def _relapses(runs: _Runs) -> float:
-        curves = [walker_curves(match.view().frames, 0, STRETCHES)[1] for match in runs.matches]
-        return float((np.diff(curves) <= -1).sum(axis=-1).mean())
+        curves = [walker_curves(match.view().frames, 0, 200)[1] for match in runs.matches]
+        good = np.array(curves) >= 2
+        return float((good[..., :-1] & ~good[..., 1:]).sum() / max(good[..., :-1].sum(), 1))
 
     def figures(self, results: _Results) -> Scene:
         scene: Scene = []
@@ -159,7 +160,7 @@ class Scaling(_SoloStudy):
         "slow": "q-learning,learning_rate=0.3",
         "kalman": "kalman",
     }
-    seeds, quick_seeds = 10, 2
+    quick_seeds = 2
 
     def claims(self, results: _Results) -> list[Claim]:
         plain, slow, kalman = (
@@ -278,6 +279,7 @@ class Exploration(_SoloStudy):
     source = f"{_REPORT}, Figure 4.16"
     crowds = (1, 10, 100)
     entrants = _kalman_with("epsilon", "0.01 0.05 0.1 0.2 0.3 0.5")
+    quick_seeds = 2
 
     def claims(self, results: _Results) -> list[Claim]:
         best = {

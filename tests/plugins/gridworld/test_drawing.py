@@ -22,18 +22,18 @@ def counts(grid):
 
 
 def test_each_seat_has_a_board_with_its_walkers_and_the_prizes():
-    grid, _ = scene([Climber, Climber], shuffle=False, steps=30)
-    assert counts(grid) == {(0, 0): 10, (6, 0): 10}
-    assert {mark.seat for mark in grid.marks if mark.glyph == "10"} == {0, 1}
-    prizes = {(mark.x, mark.y, mark.glyph) for mark in grid.marks if "$" in mark.glyph}
-    assert prizes == {(1, 0, "$$"), (3, 0, "$"), (7, 0, "$$"), (9, 0, "$")}
+    grid, _ = scene([Climber, Climber], shuffle=False, walkers=9, steps=30)
+    assert counts(grid) == {(0, 0): 9, (6, 0): 9}
+    assert {mark.seat for mark in grid.marks if mark.glyph == "9"} == {0, 1}
+    prizes = {(mark.x, mark.y) for mark in grid.marks if mark.glyph == "$"}
+    assert prizes == {(1, 0), (3, 0), (7, 0), (9, 0)}
 
 
-def test_a_large_match_shares_a_board_and_shows_percentages():
-    grid, *_ = scene(["random"] * 5, walkers=200, steps=1)
+def test_a_large_match_shares_a_board_and_shows_shares():
+    grid, _ = scene([Climber] * 4 + ["random"], shuffle=False, walkers=200, steps=30)
     assert grid.width == 5
-    assert sum(counts(grid).values()) == pytest.approx(100, abs=5)
-    assert all(len(mark.glyph) <= 2 for mark in grid.marks)
+    assert [(mark.x, mark.y) for mark in grid.marks if mark.glyph == "●"] == [(0, 0)]
+    assert grid.shades[0][0] == pytest.approx(0.8, abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["kalman,epsilon=0.5", "kalman-plus"])
