@@ -6,6 +6,7 @@ from typing import ClassVar
 from arena import AgentEntry, Arena, Game, TimeLimits, View, hookimpl
 from arena.scene import Scene
 from arena_appraisal.appraiser import Answers, Appraiser, Asks
+from arena_appraisal.buying import BuyingRule
 from arena_appraisal.drawing import draw
 from arena_appraisal.observations import (
     Action,
@@ -20,11 +21,13 @@ from arena_appraisal.observations import (
     Results,
 )
 from arena_appraisal.rules import AppraisalRules, PublicRules
+from arena_appraisal.trust_model import TrustModel
 
 __all__ = [
     "Answers",
     "Appraiser",
     "Asks",
+    "BuyingRule",
     "Certainties",
     "Observation",
     "Opinions",
@@ -35,6 +38,7 @@ __all__ = [
     "Reputations",
     "Requests",
     "Results",
+    "TrustModel",
 ]
 
 MOST_OPINIONS = 2_000_000
@@ -83,5 +87,17 @@ def arena_agents() -> list[AgentEntry]:
             ("simple", "baselines:Simple", "One trust value per seat; cheats the distrusted"),
             ("uno", "uno:Uno", "Trust and confidence by era, after the ART winner UNO"),
             ("ams", "ams:Ams", "Actual and perceived affinity, and a balance of favours"),
+            ("ams-plus", "ams_plus:AmsPlus", "AMS that tests who retaliates"),
+            ("iam", "iam:Iam", "Bayesian variances and a test for liars, after the ART winner IAM"),
+            ("beta", "reputation:Beta", "Beta reputation, with forgetting and discounted reports"),
+            ("travos", "reputation:Travos", "Beta trust; hears witnesses only while unsure"),
+            ("eigentrust", "reputation:EigenTrust", "Global trust from bought reports"),
+            ("reciprocity", "reciprocity:Reciprocity", "Sen's balance of favours"),
+            ("kalman", "kalman:Kalman", "A filter that follows each seller's drifting error"),
+            ("on-off", "attackers:OnOff", "Takes turns at serving well and cheating"),
+            ("betrayer", "attackers:Betrayer", "Builds trust, then cheats"),
+            ("slanderer", "attackers:Slanderer", "Bad-mouths good sellers and praises bad ones"),
+            ("colluder", "attackers:Colluder", "Serves and praises its ring, and cheats the rest"),
+            ("curator", "curator:Curator", "The champion. It deceives, unless truthful=true"),
         ]
     ]

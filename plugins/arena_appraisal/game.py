@@ -229,20 +229,20 @@ class AppraisalGame(Game):
             "effort": float(self.ledger[EFFORT, seat]),
         }
 
+    def backdrop(self) -> dict[str, Any]:
+        """The expertise by seat and era, before any drift."""
+        return {"expertise": draw_expertise(self.rules, self.seats, self.seed)}
+
     def snapshot(self) -> dict[str, Any]:
-        """The next client counts, and the last step's errors, sales and their quality."""
+        """The next step's client counts, and the last step's errors and trade."""
         snapshot: dict[str, Any] = {"clients": self.clients.tolist()}
         if (last := self.last) is None:
             return snapshot
-        seats, count = self.seats, len(last.book.buyers)
-        buyers, sellers = last.book.buyers, last.book.sellers
+        seats, buyers, sellers = self.seats, last.book.buyers, last.book.sellers
         snapshot["errors"] = self.last_errors.tolist()
         snapshot["requests"] = np.bincount(sellers, minlength=seats).tolist()
-        # Summed over a seller's requests: 1 for a perfect opinion, 0 for silence or worse.
-        worth = np.maximum(1 - last.errors[:count], 0)
-        snapshot["quality"] = np.bincount(sellers, worth, seats).tolist()
         if seats <= MATRIX_SEATS:
-            pairs = (buyers * seats + sellers)[last.delivered[:count]]
+            pairs = (buyers * seats + sellers)[last.delivered[: len(buyers)]]
             bought = np.bincount(pairs, minlength=seats * seats).reshape(seats, seats)
             snapshot["bought"] = bought.astype(np.int32)
         return snapshot

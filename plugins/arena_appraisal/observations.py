@@ -251,7 +251,7 @@ class Action(Struct):
         Numbers, Meta(description="choose_efforts, with own_opinions: one per own painting")
     ] = None
     weights: Annotated[
-        float | list[float] | list[list[float]] | None,
+        float | list[float | list[float]] | None,
         Meta(description="deliver: one for all, one per seller, or one per seller and era"),
     ] = None
     values: Annotated[Numbers, Meta(description="deliver: one per request")] = None

@@ -11,8 +11,8 @@ from msgspec import Meta
 
 from arena.kernels import kernel
 from arena_appraisal.agents.claims import Inquirer
-from arena_appraisal.agents.compiled import Effort, Fraction
 from arena_appraisal.observations import Flags, Floats, Ints, Questions, Requests, Results
+from arena_appraisal.trust_model import Effort, Fraction
 
 FORGIVEN = -0.2
 """A seller whose affinity is between this and 0 is tried again, like a stranger."""

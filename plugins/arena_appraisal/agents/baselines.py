@@ -8,9 +8,10 @@ from msgspec import Meta
 
 from arena.kernels import kernel
 from arena_appraisal.agents.claims import Inquirer
-from arena_appraisal.agents.compiled import Compiled, Effort, Fraction
+from arena_appraisal.agents.compiled import Compiled
 from arena_appraisal.appraiser import Answers
 from arena_appraisal.observations import Flags, Floats, Ints, Requests, Results
+from arena_appraisal.trust_model import Effort, Fraction
 
 CHEAT_EFFORT = 0.001
 LEAST_CLAIM = 0.01

@@ -11,8 +11,9 @@ import numpy as np
 from msgspec import Meta
 
 from arena_appraisal.agents.claims import Inquirer
-from arena_appraisal.agents.compiled import Effort, Fraction
+from arena_appraisal.buying import with_trials
 from arena_appraisal.observations import Flags, Floats, Ints, Reputations, Requests, Results
+from arena_appraisal.trust_model import Effort, Fraction, Noting, note_trust
 
 WILD = 8.0
 """An error of this many times the worst expertise is no accident."""
@@ -38,6 +39,7 @@ class Uno(Inquirer):
         Fraction, Meta(description="The share of the best seller's weight that earns a request")
     ] = 0.3
     effort: Effort = 4.0
+    noting: Noting = False
 
     def start(self) -> None:
         shape = self.seat.count, self.rules.eras
@@ -93,6 +95,8 @@ class Uno(Inquirer):
         usable = ~self.shunned()
         usable[self.seat.index] = False
         self.trust = usable[:, None] / (1 + errors)
+        if self.noting:
+            note_trust(self)
         proven = (usable & (self.delivered >= PROVEN))[:, None]
         weights = proven / errors**2
         self.weights = np.where(weights >= self.threshold * weights.max(axis=0), weights, 0)
@@ -101,7 +105,7 @@ class Uno(Inquirer):
         merit = np.where(hopeful >= self.threshold * weights.max(axis=0), hopeful, 0)
         rows = self.best_sellers(merit)
         unknown = np.flatnonzero(usable & ~proven[:, 0])
-        return self._with_trials(rows, unknown) if len(unknown) else rows
+        return with_trials(self, rows, self.seat.rng.permutation(unknown.repeat(PROVEN + 1)))
 
     def _estimate_errors(self) -> Floats:
         """The mean error by seller and era: seen, and as confidence falls, expected."""
@@ -114,17 +118,6 @@ class Uno(Inquirer):
         self.confidence = self.counts / (self.counts + 5)
         errors: Floats = np.maximum((self.sums + 5 * expected) / (self.counts + 5), 1e-3)
         return errors
-
-    def _with_trials(self, rows: Ints, unknown: Ints) -> Ints:
-        """Unknown sellers get each painting's last request, or all if nobody is proven yet."""
-        paintings, cap = len(self.paintings), self.rules.opinion_cap
-        wanted = self.seat.rng.permutation(unknown.repeat(PROVEN + 1))
-        spare = cap - 1 if len(rows) else cap
-        wanted = wanted[: paintings * (1 if len(rows) else cap) // (1 if spare else 3)]
-        trials = np.column_stack((wanted, np.arange(len(wanted)) % paintings))
-        # The game keeps the first requests up to the cap, and `rows` lists the best sellers first.
-        first = paintings * max(spare, 0)
-        return np.concatenate((rows[:first], trials, rows[first:]))
 
     def choose_efforts(self, requests: Requests) -> float:
         return self.effort

@@ -1,0 +1,65 @@
+"""Getting the most out of a cheap opinion."""
+
+import numpy as np
+
+from arena.kernels import kernel
+from arena_appraisal.observations import Floats
+from arena_appraisal.rules import VALUES
+
+_VALUES = np.array(VALUES, np.float64)
+_MEAN_SQUARE = float(np.mean(_VALUES**2))
+
+FREE_EFFORT = 0.01
+
+NOISES = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.5, 4.0)
+ERRORS = (0.0, 0.14, 0.21, 0.26, 0.31, 0.34, 0.38, 0.41, 0.43, 0.45)
+"""The mean error of `estimate_values` at each of those noises."""
+
+
+@kernel("f8[::1](f8[::1], f8[::1])")
+def estimate_values(opinions: Floats, noises: Floats) -> Floats:
+    """The values with the least expected relative error: posterior medians, weighted by 1 / v.
+
+    Noise grows with the value, so the mere size of a wild opinion says much. However little effort
+    went into it, the estimate is off by only 45% on average.
+    """
+    estimates, mass = opinions.copy(), np.empty(len(_VALUES))
+    for order, opinion in enumerate(opinions):
+        total = 0.0
+        for index, value in enumerate(_VALUES):
+            z = (opinion / value - 1) / noises[order]
+            total += np.exp(-0.5 * z * z) / value**2 if abs(z) < 8 else 0.0
+            mass[index] = total
+        if total > 0:
+            index = 0
+            while mass[index] < total / 2:
+                index += 1
+            estimates[order] = _VALUES[index]
+    return estimates
+
+
+def effort_to_match(noises: Floats, expertise: Floats, alpha: float) -> Floats:
+    """The efforts that make our estimates as good as plain opinions with these noises."""
+    room = np.interp(np.sqrt(2 / np.pi) * noises, ERRORS, NOISES, right=np.inf) - expertise
+    return np.maximum(alpha / np.maximum(room, 1e-12), FREE_EFFORT)
+
+
+class EffortFactor:
+    """An estimate of the hidden alpha, from how widely the seat's own opinions scatter.
+
+    An opinion's mean square is that of the values times 1 + (s + alpha / effort)². A weighted sum
+    of those equations is a quadratic in alpha.
+    """
+
+    def __init__(self) -> None:
+        self.value = 0.5
+        self.terms = np.array([0.0, 5.0, -5.0 * self.value])
+
+    def learn(self, opinions: Floats, expertise: Floats, efforts: Floats) -> None:
+        """Take in some opinions, with the expertise and effort behind each."""
+        noise = expertise + self.value / efforts
+        weights = noise / efforts / (1 + noise**2) ** 2
+        excess = 1 + expertise**2 - opinions**2 / _MEAN_SQUARE
+        self.terms += np.array([efforts**-2, 2 * expertise / efforts, excess]) @ weights
+        a, b, c = self.terms
+        self.value = max(-2 * c / (b + np.sqrt(b * b - 4 * a * c)), 0.01) if c < 0 else 0.01

@@ -1,0 +1,72 @@
+"""The base class for trust models, which leave buying to a rule that can be swapped."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+from arena_appraisal.appraiser import Answers, Appraiser, Asks
+from arena_appraisal.buying import BUYING_RULES, BuyingRule
+from arena_appraisal.observations import Flags, Floats, Ints, Requests
+from arena_appraisal.rules import LARGEST
+
+Effort = Annotated[float, Meta(ge=0, le=LARGEST, description="Spent on each opinion sold")]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+Buying = Annotated[
+    Literal["greedy", "explore", "lottery", "precision"], Meta(description="The buying rule")
+]
+Noting = Annotated[bool, Meta(description="Whether to note the table of trust every step")]
+
+MOST_NOTED = 4096
+"""The numbers that one note may hold."""
+
+
+@dataclass(kw_only=True)
+class TrustModel(Appraiser):
+    """Override `review` to keep `trust` between 0 and 1. The buying rule does the rest.
+
+    For a buying rule of your own, set the class attribute `rule` to an instance of it.
+    """
+
+    buying: Buying = "explore"
+    effort: Effort = 4.0
+    noting: Noting = False
+
+    @cached_property
+    def rule(self) -> BuyingRule:
+        """The buying rule."""
+        return BUYING_RULES[self.buying]
+
+    def ask_opinions(self) -> Asks:
+        if self.noting:
+            note_trust(self)
+        return self.rule.ask(self)
+
+    def choose_efforts(self, requests: Requests) -> Answers:
+        return self.effort
+
+    def weigh(self) -> Floats:
+        return self.rule.weigh(self)
+
+    def random_questions(self, count: int, about: Flags | None = None) -> Ints:
+        """Up to `count` reputation requests, to random third parties about random cells of `trust`.
+
+        `about` marks the cells to choose from, by seller and era.
+        """
+        rng, seats, own = self.seat.rng, self.seat.count, self.seat.index
+        wanted = np.ones(self.trust.shape, np.bool_) if about is None else about.copy()
+        wanted[own] = False
+        subjects, eras = np.divmod(rng.permutation(np.flatnonzero(wanted))[:count], self.rules.eras)
+        if seats == 2:
+            return np.empty((0, 3), np.int64)
+        witnesses = rng.integers(seats - 2, size=len(subjects))
+        witnesses += witnesses >= np.minimum(subjects, own)
+        witnesses += witnesses >= np.maximum(subjects, own)
+        return np.column_stack((witnesses, subjects, eras))
+
+
+def note_trust(agent: Appraiser) -> None:
+    """Note `trust`: the table if it fits in a note, and otherwise its mean by seller."""
+    agent.note(trust=agent.trust if agent.trust.size <= MOST_NOTED else agent.trust.mean(axis=1))
