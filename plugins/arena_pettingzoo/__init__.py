@@ -50,6 +50,7 @@ class Zoo(Arena[ZooRules]):
         "connect-four": {"game": "classic/connect_four-v3"},
         "tictactoe": {"game": "classic/tictactoe-v3"},
     }
+    brief: ClassVar[Mapping[str, object]] = {"moves": 1000}
     observation = Observation
     action = Annotated[Any, Meta(description="A member of the seat's action space")]
     setup = Setup

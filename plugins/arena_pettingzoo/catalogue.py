@@ -63,16 +63,18 @@ def _find(name: str) -> Callable[..., Any]:
     )
 
 
-def make_env(name: str, options: Mapping[str, Option]) -> Any:
-    """A new environment in which seats take turns."""
+def make_env(name: str, options: Mapping[str, Option], seed: int = 0) -> Any:
+    """A new environment in which seats take turns, at its start."""
     make = _find(name)
     try:
         env = make(**options)
+        env = parallel_to_aec(env) if isinstance(env, pettingzoo.ParallelEnv) else env
+        env.reset(seed=seed)
     except Exception as error:
         cause = f" ({error.__cause__})" if error.__cause__ else ""
         given = f" with the options {dict(options)}" if options else ""
         raise InputError(f"PettingZoo cannot make {name}{given}: {error}{cause}") from None
-    return parallel_to_aec(env) if isinstance(env, pettingzoo.ParallelEnv) else env
+    return env
 
 
 @lru_cache(maxsize=64)

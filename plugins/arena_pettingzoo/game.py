@@ -17,8 +17,7 @@ class ZooGame(Game):
 
     def __init__(self, rules: ZooRules, seed: int) -> None:
         self.rules = rules
-        self.env = env = make_env(rules.game, rules.options)
-        env.reset(seed=derive(seed, "game") % 2**31)
+        self.env = env = make_env(rules.game, rules.options, derive(seed, "game") % 2**31)
         self.names = list(env.possible_agents)
         self.seats = {name: seat for seat, name in enumerate(self.names)}
         self.spaces = [describe(env.action_space(name)) for name in self.names]

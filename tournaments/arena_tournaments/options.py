@@ -46,6 +46,7 @@ class Options(Struct, forbid_unknown_fields=True):
     mutation: Annotated[float, Meta(ge=0, le=1)] | None = None
     shares: dict[str, Annotated[float, Meta(ge=0, le=1e12)]] | None = None
     margin: Annotated[float, Meta(ge=0)] | None = None
+    min_seeds: Annotated[int, Meta(ge=1, le=limits.MATCHES)] | None = None
 
 
 @dataclass(frozen=True)

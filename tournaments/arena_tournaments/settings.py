@@ -21,7 +21,7 @@ COMPARE_SEEDS = 200
 
 _OWN_OPTIONS = {
     "evolution": ("generations", "selection", "mutation", "shares"),
-    "compare": ("margin",),
+    "compare": ("margin", "min_seeds"),
 }
 
 
@@ -57,6 +57,8 @@ class Settings(Struct, frozen=True):
     evolution: Evolution | None = None
     margin: float | None = None
     """Within which `compare` calls two entrants level. None leaves it to the format."""
+    min_seeds: int = 0
+    """Before `compare` first looks."""
 
     def at(self, point: Point) -> "Settings":
         """One point of a sweep as a tournament of its own."""
@@ -98,6 +100,10 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         for name in names:
             if format != owner and getattr(options, name) is not None:
                 raise InputError(f"option {name} belongs to the format {owner}, not to {format}")
+    least = options.min_seeds or 0
+    seeds = options.seeds or (max(COMPARE_SEEDS, least) if format == "compare" else arena.seeds)
+    if least > seeds:
+        raise InputError(f"option min_seeds: {least:,} is more than the most seeds, {seeds:,}")
     given = resolve_entrants(arena, *_entries(arena, request), blobs=blobs)
     entrants, points = [] if options.sweep else given, []
     for number, values in enumerate(combinations(options.sweep, given) if options.sweep else ()):
@@ -108,12 +114,13 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         points[0].conditions if points else resolve_conditions(arena, options),
         format,
         options.seats,
-        options.seeds or (COMPARE_SEEDS if format == "compare" else arena.seeds),
+        seeds,
         options.seed or secrets.token_hex(16),
         tuple(entrants),
         tuple(points),
         _evolution(options, given, len(points) or 1) if format == "evolution" else None,
         options.margin,
+        least,
     )
 
 

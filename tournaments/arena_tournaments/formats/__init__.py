@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from arena import limits
 from arena.errors import InputError, unknown
-from arena_tournaments.formats.compare import compare
-from arena_tournaments.formats.evolution import evolution
+from arena_tournaments.formats import compare, evolution
 from arena_tournaments.formats.groups import round_robin, solo
 from arena_tournaments.formats.rounds import Round
 from arena_tournaments.formats.sweep import across_points
@@ -17,8 +16,8 @@ Format = Callable[[Settings, Sequence[Scores]], Round | None]
 FORMATS: dict[str, Format] = {
     "round-robin": round_robin,
     "solo": solo,
-    "evolution": evolution,
-    "compare": compare,
+    "evolution": evolution.evolution,
+    "compare": compare.compare,
 }
 
 

@@ -61,9 +61,9 @@ def look(a: NDArray[np.float64], b: NDArray[np.float64], margin: float | None) -
     return Look(len(a), mean, mean - width, mean + width, margin, verdict)
 
 
-def seeds_at_next_look(seeds: int, most: int) -> int:
+def seeds_at_next_look(seeds: int, most: int, least: int = 0) -> int:
     """Batches grow with the count, so that workers stay busy and at most a fifth is in vain."""
-    return min(most, max(FIRST_LOOK, seeds + max(2, seeds // 5)))
+    return min(most, max(FIRST_LOOK, least, seeds + max(2, seeds // 5)))
 
 
 def contenders(settings: Settings) -> list[Entrant]:
@@ -87,7 +87,8 @@ def compare(settings: Settings, finished: Sequence[Scores]) -> Round | None:
         played = len(a)
         if played == settings.seeds or look(a, b, settings.margin).verdict != "undecided":
             return None
-    trials, round = range(played, seeds_at_next_look(played, settings.seeds)), len(finished)
+    trials = range(played, seeds_at_next_look(played, settings.seeds, settings.min_seeds))
+    round = len(finished)
     (fewest, most), house = arena_seats(settings), settings.house
     seats = usual_seats(settings, fewest, most, 1 + len(house))
     if house and seats == 1:

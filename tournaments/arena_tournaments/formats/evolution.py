@@ -7,6 +7,10 @@ entrant in turn takes the same seat against them. Its mean score there is its fi
 
 which is the replicator dynamic in discrete time. The exponential form allows negative scores.
 `scale` is the widest gap in fitness so far, so that the arena's unit of score does not matter.
+
+Where a match has one rival, what an entrant earns against it does not depend on the population.
+So all meetings so far make a payoff matrix, and f is that matrix times the shares, with no error
+from the draw.
 """
 
 from collections.abc import Iterator, Sequence
@@ -59,18 +63,31 @@ def populations(settings: Settings, finished: Sequence[Scores]) -> Floats:
     terms, seats = settings.evolution or Evolution(), _seats(settings)
     numbers = [entrant.number for entrant in settings.ranked]
     kinds = len(numbers)
+    kind_of = np.full(1 + max(entrant.number for entrant in settings.entrants), -1)
+    kind_of[numbers] = range(kinds)
     weights = np.array([terms.shares.get(number, 1.0) for number in numbers])
     history, scale = [weights / weights.sum()], 0.0
+    totals, meetings = np.zeros((2, kinds, kinds))
     for scores in finished:
         # The rivals' seats do not count: what they met was not drawn from the population.
-        tried = scores[scores["seat"] == scores["trial"] % seats].reshape(-1, kinds)
-        tried = tried[:, list(map(tried["entrant"][0].tolist().index, numbers))]
-        fitness = tried["score"].mean(axis=0)
+        on_trial, who = scores["seat"] == scores["trial"] % seats, kind_of[scores["entrant"]]
+        own, rivals, earned = who[on_trial], who[~on_trial & (who >= 0)], scores["score"][on_trial]
+        shares = history[-1]
+        if len(rivals) == len(own):
+            np.add.at(totals, (own, rivals), earned)
+            np.add.at(meetings, (own, rivals), 1)
+            met = shares * (meetings > 0)
+            fitness = (totals / np.maximum(meetings, 1) * met).sum(axis=1) / met.sum(axis=1)
+        else:
+            fitness = np.bincount(own, earned) / np.bincount(own)
         # One entrant's forfeit must not make all other differences look small.
-        sound = fitness[~tried["fault"].any(axis=0)]
-        scale = max(scale, float(np.ptp(sound)) if len(sound) else 0.0)
-        lag = np.minimum(fitness - fitness[history[-1] > 0].max(), 0)
-        grown = history[-1] * np.exp(terms.selection * lag / (scale or -lag.min() or 1))
+        sound = np.delete(fitness, own[scores["fault"][on_trial] > 0])
+        gap = float(np.ptp(sound)) if len(sound) else 0.0
+        rounding = 1e-12 * float(np.abs(fitness).max())
+        scale = max(scale, gap if gap > rounding else 0.0)
+        lag = fitness - fitness[shares > 0].max()
+        lag[lag > -rounding] = 0
+        grown = shares * np.exp(terms.selection * lag / (scale or -lag.min() or 1))
         history.append((1 - terms.mutation) * grown / grown.sum() + terms.mutation / kinds)
     return np.array(history)
 

@@ -76,6 +76,9 @@ evolution = parameters.together(
     help="Give up after so many.  [default: 200]",
 )
 @click.option(
+    "--min-seeds", type=int, metavar="N", help="Play so many first, to meet rare disasters."
+)
+@click.option(
     "--against", "house", metavar="ENTRANT", multiple=True, help="An opponent, for the field."
 )
 @click.option("--seats", type=int, metavar="K", help="Seats in a match.")
@@ -94,10 +97,10 @@ def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
     """
     from arena_tournaments.options import make_request
     from arena_tournaments.runner import prepare
-    from arena_tui.cli.playing import _play
+    from arena_tui.cli.playing import play
 
     request = make_request(arena, [a, b], options | {"format": "compare"})
-    _play(prepare(request), request.options.workers, as_json)
+    play(prepare(request), request.options.workers, as_json)
 
 
 @click.command()

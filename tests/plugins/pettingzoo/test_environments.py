@@ -1,0 +1,145 @@
+"""Our arenas as PettingZoo and Gymnasium environments."""
+
+import runpy
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import arena_tournaments
+from arena import InputError
+from arena.errors import StoppedError
+from arena.registry import registry
+from arena.testing import play
+from arena_pettingzoo import Policy, gym_env, parallel_env
+
+pytest.importorskip("pettingzoo")
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+EXPORTED = {
+    "dilemma": {},
+    "double-pole": {},
+    "flocking": {"seats": 3},
+    "gridworld": {"seats": 2},
+    "mountain-car": {},
+    "uav": {"seats": 2},
+}
+
+
+def test_every_arena_is_exported_but_those_without_a_fixed_form():
+    assert registry().arenas.items.keys() - EXPORTED.keys() == {"appraisal", "pettingzoo"}
+    with pytest.raises(InputError, match=r"appraisal .* no fixed form"):
+        parallel_env("appraisal")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("arena", EXPORTED)
+def test_pettingzoos_own_checks_pass(arena):
+    parallel_api_test(parallel_env(arena, **EXPORTED[arena]), num_cycles=250)
+    parallel_seed_test(lambda: parallel_env(arena), num_cycles=50)
+
+
+@pytest.mark.filterwarnings("ignore:.*(infinity|not having a spec|unconventional shape)")
+@pytest.mark.parametrize("flat", [False, True])
+@pytest.mark.parametrize("arena", EXPORTED)
+def test_gymnasiums_own_check_passes(arena, flat):
+    with gym_env(arena, ["random"] * (arena == "dilemma"), flat=flat) as env:
+        check_env(env)
+
+
+def test_rewards_are_the_payoffs_and_the_opponent_answers():
+    with gym_env("dilemma", ["tit-for-tat"], rules={"rounds": 4}) as env:
+        first, _ = env.reset(seed=0)
+        steps = [env.step(action) for action in (0, 1, 1, 0)]
+        with pytest.raises(RuntimeError, match="reset"):
+            env.step(0)
+    assert first["theirs"].tolist() == [0, 0]
+    assert steps[2][0]["theirs"].tolist() == [1, 1]
+    assert [step[1:4] for step in steps] == [
+        (3, False, False),
+        (5, False, False),
+        (1, False, False),
+        (0, True, False),
+    ]
+    assert steps[-1][4]["metrics"] == {"cooperation": 0.5}
+
+
+def test_an_illegal_action_is_idle_and_is_reported():
+    env = parallel_env("dilemma")
+    env.reset(seed=0)
+    _, rewards, _, _, infos = env.step({"seat_0": 2, "seat_1": 0})
+    assert rewards == {"seat_0": 5, "seat_1": 0}
+    assert infos["seat_0"]["illegal"] == "action 2 is not 0 or 1"
+    assert "illegal" not in infos["seat_1"]
+
+
+def test_the_mask_allows_exactly_the_legal_moves():
+    with gym_env("uav") as env:
+        env.action_space.seed(0)
+        observation, info = env.reset(seed=0)
+        while "score" not in info:
+            states = zip(observation["nodes"], observation["fuel"], strict=True)
+            allowed = [(np.flatnonzero(mask) + 1).tolist() for mask in info["action_mask"]]
+            assert allowed == [env.setup.moves(*state) for state in states]
+            observation, *_, info = env.step(env.action_space.sample(info["action_mask"]))
+            assert "illegal" not in info
+
+
+def scramble(observation, mask, count, size):
+    """Actions that depend on every number that is seen."""
+    rng = np.random.default_rng(np.abs(observation * 1000).astype(int))
+    if mask is None:
+        return rng.integers(count, size=size)
+    return [rng.choice(np.flatnonzero(flags)) for flags in mask]
+
+
+class Scrambler(Policy):
+    flat = True
+
+    def predict(self, observation, mask):
+        return scramble(observation, mask, self.seat.choices.count, self.seat.choices.shape)
+
+
+@pytest.mark.parametrize(
+    ("arena", "rules"), [("flocking", {"steps": 20}), ("uav", {"scenario": "paper", "episodes": 3})]
+)
+def test_a_policy_scores_in_a_match_what_it_earned_in_the_environment(arena, rules):
+    with gym_env(arena, rules=rules, flat=True) as env:
+        (observation, info), earned, space = env.reset(seed=5), 0, env.action_space
+        while "score" not in info:
+            action = scramble(observation, info.get("action_mask"), space.nvec[0], space.shape)
+            observation, reward, _, _, info = env.step(action)
+            earned += reward
+    (seat,) = play(arena, [Scrambler], rules=rules, seed=5).seats
+    assert (seat.fault, seat.score) == (None, pytest.approx(earned))
+
+
+def test_the_example_trains_a_policy_that_plays_confined(workspace, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", "learned"])
+    runpy.run_path(str(Path(__file__).parents[3] / "examples" / "train_policy.py"))
+    results = arena_tournaments.run("dilemma", ["learned", "tit-for-tat"], seeds=1, workers=1)
+    assert [(line.score, line.faults) for line in results.standings] == [(600, {})] * 2
+
+
+def test_an_opponent_that_faults_stops_the_training(write_agent):
+    with gym_env("dilemma", [write_agent("assert move < 2")]) as env:
+        env.reset(seed=0)
+        env.step(0)
+        with pytest.raises(StoppedError, match="opponent mine faulted: crash, move 2"):
+            env.step(0)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: parallel_env("uav", rules={"scenario": "random"}), "varies.*'scenario': 'paper'"),
+        (lambda: parallel_env("dilemma", seats=3), "2 to 2 seats, not 3"),
+        (lambda: gym_env("dilemma"), "dilemma takes 1, not 0"),
+        (lambda: gym_env("dilemma", ["random"], seat=2), "seat 2 is not from 0 to 1"),
+    ],
+)
+def test_bad_input_is_named(make, message):
+    with pytest.raises(InputError, match=message):
+        make()

@@ -1,0 +1,158 @@
+"""PettingZoo's games as an arena."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import arena_tournaments
+from arena import Agent, IllegalActionError
+from arena.registry import registry
+from arena.testing import Entry, check_agent, check_arena, play
+
+pytest.importorskip("pettingzoo")
+from gymnasium import spaces
+
+from arena_pettingzoo.catalogue import count_seats, describe
+
+
+class Always(Agent):
+    def __init__(self, move: int):
+        self.move = move
+
+    def act(self, observation):
+        return self.move
+
+
+def always(move):
+    return Entry(Always, f"always-{move}", {"move": move})
+
+
+@pytest.mark.parametrize("preset", ["rps", "connect-four"])
+def test_the_contract_holds(preset):
+    check_arena("pettingzoo", preset=preset)
+    check_agent("pettingzoo", "random", preset=preset, host="confined")
+
+
+def test_paper_beats_rock_every_time(workspace):
+    rules = {"game": "rps_v2", "options": {"max_cycles": 7}}
+    results = arena_tournaments.run(
+        "pettingzoo", [always(0), always(1)], rules=rules, seeds=2, workers=1
+    )
+    assert [(line.entrant, line.score, line.faults) for line in results.standings] == [
+        ("always-1", 7, {}),
+        ("always-0", -7, {}),
+    ]
+
+
+def test_connect_four_runs_as_a_tournament_and_verifies(cli):
+    words = "--preset", "connect-four", "--seeds", 3, "--workers", 1, "--out", "r.db", "--json"
+    standings = json.loads(cli("run", "pettingzoo", *words).stdout)["standings"]
+    assert [(line["matches"], line["faults"]) for line in standings] == [(6, {})] * 2
+    assert sum(line["score"] for line in standings) == 0
+    cli("verify", "r.db")
+
+
+def test_four_in_a_column_win_and_are_drawn():
+    match = play("pettingzoo", [always(0), always(1)], preset="connect-four")
+    assert [(seat.score, seat.metrics["moves"]) for seat in match.seats] == [(1, 4), (-1, 3)]
+    board = registry().arenas["pettingzoo"].draw(match.view())[0]
+    assert {(mark.x, mark.y) for mark in board.marks if mark.seat == 0} == {
+        (0, row) for row in (2, 3, 4, 5)
+    }
+
+
+def test_a_full_column_is_a_fault():
+    first, _ = play("pettingzoo", [always(0), "first"], preset="connect-four").seats
+    assert first.fault.reason == "move 4: action 0 is not legal now: [1, 2, 3, 4, 5, 6] are"
+    assert first.score == -1
+
+
+def test_actions_of_every_kind_of_space_are_checked_as_gymnasium_would():
+    space = spaces.Dict(
+        push=spaces.Box(-1, 1, (2,)),
+        rest=spaces.Tuple([spaces.Discrete(3, start=-1), spaces.MultiDiscrete([2, 5])]),
+        flags=spaces.MultiBinary(3),
+    )
+    ours, rng = describe(space), np.random.default_rng(0)
+    for action in (ours.idle(), *(ours.sample(rng) for _ in range(20))):
+        assert space.contains(ours.check(action))
+    for wrong in (
+        {"push": [0, 1.5]},
+        {"push": [0, np.nan]},
+        {"push": 0},
+        {"rest": [2, [0, 0]]},
+        {"rest": [0, [0, 4.5]]},
+        {"rest": [0]},
+        {"flags": [0, 0, 256]},
+        {"more": 1},
+    ):
+        with pytest.raises(IllegalActionError):
+            ours.check(ours.idle() | wrong)
+
+
+@pytest.fixture
+def third_party(workspace, monkeypatch):
+    """A game in a module that leaves a trace when it is imported."""
+    (workspace / "other_game.py").write_text(
+        "open('imported', 'w').close()\nfrom pettingzoo.classic.rps.rps import parallel_env\n"
+    )
+    monkeypatch.syspath_prepend(workspace)
+    yield workspace / "imported"
+    sys.modules.pop("other_game", None)
+    count_seats.cache_clear()
+
+
+def test_rules_cannot_import_a_module_but_the_operator_can(cli, third_party, monkeypatch):
+    for name in ("other_game", "other_game:parallel_env"):
+        refusal = cli("run", "pettingzoo", "--set", f"game={name}", status=2).stderr
+        assert "ARENA_PETTINGZOO" in refusal
+    assert not third_party.exists()
+    monkeypatch.setenv("ARENA_PETTINGZOO", "other_game")
+    match = play("pettingzoo", [always(2), "first"], rules={"game": "other_game"})
+    assert [seat.score for seat in match.seats] == [-15, 15]
+
+
+def test_a_results_file_cannot_import_a_module(cli, third_party):
+    cli("run", "pettingzoo", "--seeds", 1, "--workers", 1, "--out", "r.db")
+    with closing(sqlite3.connect("r.db")) as db, db:
+        db.execute("UPDATE meta SET value = replace(value, 'classic/rps-v2', 'other_game')")
+        db.execute("DELETE FROM meta WHERE key = 'finished'")
+    for command in ("verify", "resume"):
+        assert "'other_game' is not one of" in cli(command, "r.db", status=2).stderr
+    assert not third_party.exists()
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        ("game=conect_four", "The nearest: classic/connect_four-v3"),
+        ('options={"render_mode": "human"}', "rule options"),
+        ('options={"num_actions": 4}', "must be an odd number"),
+    ],
+)
+def test_bad_rules_are_named(cli, rule, message):
+    assert message in cli("run", "pettingzoo", "--set", rule, status=2).stderr
+
+
+def test_without_the_extra_it_loads_and_says_what_to_install(workspace):
+    script = """
+import sys
+sys.modules["pettingzoo"] = sys.modules["gymnasium"] = None
+from arena_tui.cli import main
+main(["list", "pettingzoo"], standalone_mode=False)
+main(["run", "pettingzoo"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "Plays any legal action" in done.stdout
+    assert (done.returncode, done.stderr.splitlines()) == (
+        2,
+        [
+            "Error: the PettingZoo bridge needs pettingzoo and gymnasium. "
+            "Install with: pip install 'arena-testbed[pettingzoo]'"
+        ],
+    )

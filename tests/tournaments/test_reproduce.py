@@ -1,0 +1,69 @@
+"""Running a plugin's study, printing its claims and writing its report."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from arena import Claim, Findings, Study, StudyEntry
+from arena.registry import Names, registry
+from arena.scene import Line, Series
+from arena_tournaments import reproduce
+
+
+class Temptation(Study):
+    source = "A <b>paper</b>"
+
+    def tournaments(self, quick):
+        rules = {"rounds": 2 if quick else 40}
+        entrants = ["cooperator", "defector", "random"]
+        return {"trio": {"arena": "dilemma", "entrants": entrants, "seeds": 1, "rules": rules}}
+
+    def assess(self, matches):
+        scores = [seat.score for match in matches["trio"] for seat in match.seats]
+        claims = [
+            Claim("Temptation pays 5", "10", f"{max(scores):g}", max(scores) == 10),
+            Claim("Nobody goes <empty>", "1", f"{min(scores):g}", min(scores) > 0),
+        ]
+        return Findings(claims, [Series("Scores", [Line("all", range(len(scores)), scores)])])
+
+
+@pytest.fixture(autouse=True)
+def study(monkeypatch):
+    entry = StudyEntry("temptation", f"{__name__}:Temptation", "What defecting pays")
+    monkeypatch.setattr(registry(), "studies", Names("study", [("test", entry.name, entry)]))
+
+
+def test_with_no_study_it_lists_them(cli):
+    assert re.search("temptation +What defecting pays", cli("reproduce").stdout)
+    assert not Path("results").exists()
+
+
+def test_each_claim_is_printed_beside_ours_and_reported(cli):
+    shown = " ".join(cli("reproduce", "temptation", "--quick", "--workers", 1).stdout.split())
+    assert "1 of 2 claims held" in shown
+    assert "held Temptation pays 5 published: 10 ours: 10 NOT HELD Nobody" in shown
+    (report,) = Path("results").iterdir()
+    page = report.read_text(encoding="utf-8")
+    assert "Nobody goes &lt;empty&gt;" in page
+    assert "A &lt;b&gt;paper" in page
+    assert "arena reproduce temptation --quick" in page
+
+
+def test_a_full_run_of_all_as_json(cli):
+    document = json.loads(cli("reproduce", "--all", "--workers", 1, "--json").stdout)
+    assert document["studies"]["temptation"][0]["ours"] == "200"
+    assert Path(document["report"]).stat().st_size
+
+
+def test_a_study_repeats_unless_it_is_given_another_seed():
+    first, second, other = (reproduce("temptation", seed=s, workers=1) for s in (None, None, 1))
+    assert first == second != other
+
+
+def test_bad_input_is_refused_before_anything_is_played_or_lost(cli):
+    Path("kept.html").write_text("kept")
+    assert "exists already" in cli("reproduce", "temptation", "--out", "kept.html", status=2).stderr
+    assert "Did you mean 'temptation'?" in cli("reproduce", "temtation", status=2).stderr
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("kept.html", "kept")]
