@@ -80,6 +80,6 @@ def rows() -> Iterator[Row]:
             env.step(action)
 
     seconds = cpu_seconds(partial(steps, both, {"seat_0": 0, "seat_1": 1}))
-    yield Row("a decision in parallel_env(dilemma)", seconds / rules["rounds"] / 2 * 1e6, "µs", 21)
+    yield Row("a decision in parallel_env(dilemma)", seconds / rules["rounds"] / 2 * 1e6, "µs")
     seconds = cpu_seconds(partial(steps, one, 0))
     yield Row("a step of gym_env(dilemma)", seconds / rules["rounds"] * 1e6, "µs")

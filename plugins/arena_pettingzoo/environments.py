@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import gymnasium
 import numpy as np
+from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
 from arena import InputError, Sparring
@@ -13,7 +14,7 @@ from arena_pettingzoo.episodes import Episodes
 Info = dict[str, Any]
 
 
-class ParallelArena(ParallelEnv):  # type: ignore[misc]
+class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
     """The trainer holds every seat, as `seat_0`, `seat_1`, ... All stay until the game ends."""
 
     render_mode = None
@@ -27,6 +28,8 @@ class ParallelArena(ParallelEnv):  # type: ignore[misc]
         preset: str | None = None,
         flat: bool = False,
     ) -> None:
+        # Vectorising wrappers copy an environment by pickling it.
+        EzPickle.__init__(self, arena, seats=seats, rules=rules, preset=preset, flat=flat)
         sparring = Sparring(arena, rules=rules, preset=preset)
         seats = sparring.seat_range[0] if seats is None else seats
         self.metadata = {"name": f"arena_{arena}_v{sparring.arena.version}", "render_modes": []}
@@ -77,7 +80,7 @@ class ParallelArena(ParallelEnv):  # type: ignore[misc]
         return {name: read(seat) for seat, name in enumerate(self.possible_agents)}
 
 
-class GymArena(gymnasium.Env[Any, Any]):
+class GymArena(gymnasium.Env[Any, Any], EzPickle):
     """The trainer holds one seat, drawn for each game unless `seat` is given.
 
     `opponents` are entrants as `arena run` takes them, and fill the other seats in their order.
@@ -94,6 +97,9 @@ class GymArena(gymnasium.Env[Any, Any]):
         flat: bool = False,
         host: Literal["auto", "inline", "process", "confined"] = "auto",
     ) -> None:
+        EzPickle.__init__(
+            self, arena, opponents, seat=seat, rules=rules, preset=preset, flat=flat, host=host
+        )
         sparring = Sparring(arena, opponents, rules=rules, preset=preset, host=host)
         try:
             self._seats, (fewest, most) = len(sparring.opponents) + 1, sparring.seat_range

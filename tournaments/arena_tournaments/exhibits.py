@@ -44,7 +44,7 @@ def _draw_population(population: Population) -> Scene:
         if label in shown
     ]
     return [
-        Series("The population" + _cut(len(order), "entrants"), lines, "generation", "share, %"),
+        Series("The population" + _cut(len(order)), lines, "generation", "share, %"),
         Table(
             f"Shares after {counted(len(population) - 1, 'generation')}",
             ["entrant", "start", "peak", "end"],
@@ -93,15 +93,17 @@ def _draw_sweep(points: Sequence[PointResults]) -> Scene:
         return []
     axes = {name: _distinct([point.values[name] for point in points]) for name in points[0].values}
     across = max(axes, key=lambda name: len(axes[name]))
-    panels: dict[str, list[PointResults]] = {}
+    panels: dict[tuple[str, ...], list[PointResults]] = {}
     for point in points:
-        others = {name: value for name, value in point.values.items() if name != across}
-        panels.setdefault(caption(others, _place(others, axes)), []).append(point)
+        others = (spell(value) for name, value in point.values.items() if name != across)
+        panels.setdefault(tuple(others), []).append(point)
     if len(panels) <= MOST_PANELS:
-        plots: Scene = [_plot(across, axes[across], rest, own) for rest, own in panels.items()]
+        plots: Scene = [_plot(across, axes[across], own) for own in panels.values()]
     else:
         labels = _distinct([line.entrant for point in points for line in point.standings])
-        plots = [_map(label, across, axes[across], panels) for label in labels[:MOST_PANELS]]
+        plots = [
+            _map(label, across, axes[across], [*panels.values()]) for label in labels[:MOST_PANELS]
+        ]
     return [*plots, _table(points)]
 
 
@@ -115,7 +117,8 @@ def _name(points: Sequence[PointResults]) -> str:
     return "last share, %" if points[0].population else "score"
 
 
-def _plot(across: str, values: list[Any], rest: str, points: Sequence[PointResults]) -> Series:
+def _plot(across: str, values: list[Any], points: Sequence[PointResults]) -> Series:
+    rest = caption({name: value for name, value in points[0].values.items() if name != across})
     numeric = all(type(value) in (int, float) for value in values)
     curves: dict[str, list[Any]] = {}
     for point in points:
@@ -128,21 +131,24 @@ def _plot(across: str, values: list[Any], rest: str, points: Sequence[PointResul
         band = None not in low
         lines.append(Line(label, x, y, None, low if band else None, high if band else None))
     key = ", ".join(f"{place} {spell(value)}" for place, value in enumerate(values, 1))
-    title = f"By {across}{f', at {rest}' * bool(rest)}{_cut(len(lines), 'entrants')}"
+    title = f"By {across}{f', at {rest}' * bool(rest)}{_cut(len(lines))}"
     shown = sorted(lines[:MOST_LINES], key=lambda line: line.label)
     return Series(title, shown, across if numeric else f"{across}: {key}", _name(points))
 
 
 def _map(
-    label: str, across: str, values: list[Any], panels: dict[str, list[PointResults]]
+    label: str, across: str, values: list[Any], panels: Sequence[Sequence[PointResults]]
 ) -> Matrix:
     def cell(point: PointResults) -> float:
         own = (_measure(point, line)[0] for line in point.standings if line.entrant == label)
         return next(own, float("nan"))
 
-    title = f"{label}: {_name(next(iter(panels.values())))} by {across}"
-    cells = [list(map(cell, points)) for points in panels.values()]
-    return Matrix(title, list(panels), list(map(spell, values)), cells)
+    firsts = [points[0] for points in panels]
+    down = [name for name in firsts[0].values if name != across]
+    title = f"{label}: {_name(firsts)} by {', '.join(down)} (down) and {across} (across)"
+    rows = [", ".join(spell(point.values[name]) for name in down) for point in firsts]
+    cells = [list(map(cell, points)) for points in panels]
+    return Matrix(title, rows, list(map(spell, values)), cells)
 
 
 def _table(points: Sequence[PointResults]) -> Table:
@@ -170,17 +176,9 @@ def _standing_in(comparison: Comparison | None, label: str) -> str:
     return "worse" if comparison.better not in (None, label) else comparison.verdict
 
 
-def _place(values: dict[str, Any], axes: dict[str, list[Any]]) -> int:
-    """A number for each combination of `values`."""
-    place = 0
-    for name, value in values.items():
-        place = place * len(axes[name]) + axes[name].index(value)
-    return place
-
-
 def _distinct(values: Sequence[Any]) -> list[Any]:
     return list({spell(value): value for value in values}.values())
 
 
-def _cut(count: int, things: str) -> str:
-    return f" ({MOST_LINES} of {count} {things})" * (count > MOST_LINES)
+def _cut(count: int) -> str:
+    return f" ({MOST_LINES} of {count} entrants)" * (count > MOST_LINES)

@@ -1,5 +1,6 @@
 """Our arenas as PettingZoo and Gymnasium environments."""
 
+import pickle
 import runpy
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ from arena_pettingzoo import Policy, gym_env, parallel_env
 
 pytest.importorskip("pettingzoo")
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import SyncVectorEnv
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 EXPORTED = {
@@ -64,6 +66,16 @@ def test_rewards_are_the_payoffs_and_the_opponent_answers():
         (0, True, False),
     ]
     assert steps[-1][4]["metrics"] == {"cooperation": 0.5}
+
+
+def test_environments_can_be_copied_and_vectorised():
+    assert len(pickle.loads(pickle.dumps(parallel_env("flocking", seats=3))).possible_agents) == 3
+    pickled = pickle.dumps(gym_env("dilemma", ["defector"], rules={"rounds": 2}))
+    envs = SyncVectorEnv([lambda: pickle.loads(pickled)] * 2)
+    envs.reset(seed=0)
+    rewards = [envs.step(np.array([0, 1]))[1].tolist() for _ in range(4)]
+    assert rewards == [[0, 1], [0, 1], [0, 0], [0, 1]]  # the third step starts new games
+    envs.close()
 
 
 def test_an_illegal_action_is_idle_and_is_reported():

@@ -15,6 +15,7 @@ from arena.registry import registry
 from arena.testing import Entry, check_agent, check_arena, play
 
 pytest.importorskip("pettingzoo")
+import pettingzoo
 from gymnasium import spaces
 
 from arena_pettingzoo.catalogue import count_seats, describe
@@ -93,6 +94,40 @@ def test_actions_of_every_kind_of_space_are_checked_as_gymnasium_would():
     ):
         with pytest.raises(IllegalActionError):
             ours.check(ours.idle() | wrong)
+
+
+def test_a_parallel_game_with_continuous_actions_and_a_seat_that_leaves(workspace, monkeypatch):
+    class Push(pettingzoo.ParallelEnv):
+        """Each seat earns 1 and its push in each step. The second leaves after one of three."""
+
+        def __init__(self):
+            self.metadata, self.render_mode, self.possible_agents = {}, None, ["stays", "leaves"]
+
+        def action_space(self, agent):
+            return spaces.Dict(push=spaces.Box(1, 2, (1,)))
+
+        def observation_space(self, agent):
+            return spaces.Tuple([spaces.Discrete(4)])
+
+        def reset(self, seed=None, options=None):
+            self.agents, self.time = self.possible_agents[:], 0
+            return dict.fromkeys(self.agents, (0,)), {name: {} for name in self.agents}
+
+        def step(self, actions):
+            self.time += 1
+            ended = {name: name == "leaves" or self.time == 3 for name in self.agents}
+            rewards = {name: 1 + actions[name]["push"][0] for name in ended}
+            self.agents = [name for name in ended if not ended[name]]
+            seen, cut = dict.fromkeys(ended, (np.int64(self.time),)), dict.fromkeys(ended, False)
+            return seen, rewards, ended, cut, {name: {} for name in ended}
+
+    monkeypatch.setitem(pettingzoo.parallel_registry, "push", pettingzoo.EnvSpec("push", Push))
+    check_arena("pettingzoo", rules={"game": "push"})
+    stays, leaves = play(
+        "pettingzoo", ["first", "random"], rules={"game": "push"}, host="process"
+    ).seats
+    assert (stays.score, stays.fault, leaves.fault) == (6, None, None)
+    assert 2 < leaves.score <= 3
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import click
 from rich.cells import cell_len
 
 from arena.checks import Verdict
-from arena.scene import Scene, Table
+from arena.scene import Matrix, Scene, Table
 from arena.study import Findings
 from arena.text import one_line, printable
 from arena_tournaments.exhibits import tell
@@ -132,7 +132,8 @@ def show_scene(scene: Scene) -> None:
             left = [index for index, column in enumerate(columns) if not is_numeric(column)]
             show_table(part.columns, zip(*columns, strict=True), left)
         else:
-            console.print(picture(part, min(console.width, 100), PLOT_HEIGHT))
+            height = len(part.rows) + 4 if isinstance(part, Matrix) else PLOT_HEIGHT
+            console.print(picture(part, min(console.width, 100), height))
 
 
 def show_studies(summaries: Mapping[str, str], as_json: bool) -> None:
