@@ -1,6 +1,7 @@
 """Carrying out a plan. A local pool, a cluster and the server all call `perform`."""
 
 import hashlib
+import math
 import socket
 import time
 from collections.abc import Callable, Collection, Mapping
@@ -9,6 +10,7 @@ from typing import Any
 from msgspec import Raw, Struct
 
 from arena.definition import Arena
+from arena.errors import StoppedError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
 from arena.hosting.switchboard import Switchboard
@@ -145,7 +147,11 @@ def start_players(
 def outcome(game: Game, seat: int) -> Finish:
     """A seat's own result in a finished game."""
     metrics = {name: float(value) for name, value in game.metrics(seat).items()}
-    return Finish(float(game.scores()[seat]), metrics)
+    score = float(game.scores()[seat])
+    for name, value in [("score", score), *metrics.items()]:
+        if not math.isfinite(value):
+            raise StoppedError(f"{type(game).__name__} has a bug: seat {seat}'s {name} is {value}")
+    return Finish(score, metrics)
 
 
 def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = None) -> MatchRecord:

@@ -1,6 +1,7 @@
 """Going through a recorded match again: to verify it, or to debug one of its agents."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import structs
@@ -84,13 +85,22 @@ def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto")
         raise MismatchError("its digest does not fit its results")
 
 
-def debug(
-    record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host = "auto"
-) -> tuple[SeatResult, str | None]:
-    """Run one seat's agent on what it saw. Gives its result, and its first changed move if any."""
+@dataclass(frozen=True)
+class Rerun:
+    """What one agent did when it was run again."""
+
+    result: SeatResult
+    change: str | None = None
+    """Its first move that differs from the record."""
+    crash: BaseException | None = None
+    """Its exception, if it ran inline."""
+
+
+def debug(record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host = "auto") -> Rerun:
+    """Run one seat's agent on what it saw."""
     plan = _hosted(decode_plan(record.plan), host)
     if record.actions is None:
-        return play(plan, hosts, fetch).seats[seat], None
+        return Rerun(play(plan, hosts, fetch).seats[seat])
     _, game, _ = new_game(plan)
     change = None
     with Switchboard() as board:
@@ -106,7 +116,8 @@ def debug(
         except MismatchError as error:
             raise InputError(f"match {record.id} cannot be replayed: {error}") from None
         board.tell({seat: outcome(game, seat)}, "finish")
-    return structs.replace(record.seats[seat], fault=player.fault, log=player.log.text()), change
+    result = structs.replace(record.seats[seat], fault=player.fault, log=player.log.text())
+    return Rerun(result, change, player.crash)
 
 
 def _hosted(plan: MatchPlan, host: Host) -> MatchPlan:

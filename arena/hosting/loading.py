@@ -15,6 +15,7 @@ from arena.agent import Agent
 from arena.errors import InputError, unknown
 from arena.hosting.player import FaultError, ParameterError
 from arena.sources import PICKLE, Source
+from arena.submissions import MAIN
 from arena.validation import convert
 
 MODULE = "agent"
@@ -93,7 +94,14 @@ def _import_file(path: Path) -> ModuleType:
     assert spec
     assert spec.loader
     module = sys.modules[MODULE] = util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except ModuleNotFoundError as error:
+        error.add_note(
+            "An agent may import installed packages and its own submission. To bring other files "
+            f"along, put them in a folder with {MAIN}, and enter the folder."
+        )
+        raise
     return module
 
 

@@ -88,6 +88,8 @@ class Player(ABC):
         self.fault: Fault | None = None
         self.refusal: str | None = None
         """Why it did not take its parameters, if that is its fault."""
+        self.crash: BaseException | None = None
+        """The exception of an inline agent, for a debugger."""
 
     @abstractmethod
     def reply(self, message: Message) -> Message:
@@ -103,6 +105,7 @@ class Player(ABC):
             raise error
         fault, text = diagnose(error, getattr(self.load, "folder", None))
         self.log.write(text.encode(errors="replace"))
+        self.crash = error if text else None
         if isinstance(fault, ParameterError):
             self.refusal = one_line(str(fault), limits.REASON)
         self.fail(Fault(fault.kind, one_line(f"{when}: {fault}", limits.REASON)))

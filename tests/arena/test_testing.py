@@ -62,6 +62,17 @@ class Unseeded(DilemmaGame):
         return {"luck": next(self.counter)}
 
 
+class Undefined(DilemmaGame):
+    def metrics(self, seat):
+        return {"ratio": float("nan")}
+
+
+def test_a_result_that_could_not_be_stored_stops_the_run_and_blames_the_arena(cli, monkeypatch):
+    monkeypatch.setattr(registry().arenas["dilemma"], "game", lambda rules, *_: Undefined(rules))
+    result = cli("run", "dilemma", "--workers=1", status=1)
+    assert "Undefined has a bug: seat 0's ratio is nan" in result.stderr
+
+
 class Mistyped(DilemmaGame):
     def observe(self):
         return {seat: WithArray(None, "one", np.ones(1)) for seat in super().observe()}

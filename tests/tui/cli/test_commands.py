@@ -1,11 +1,14 @@
 import csv
 import io
 import json
+import os
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+
+from tests.processes import arena
 
 QUICK = ("--seeds=1", "--workers=1", "--out=r.db")
 
@@ -72,6 +75,17 @@ def test_logs_say_why_and_give_a_command_that_reruns_the_crash(cli, write_agent)
     assert cli("debug", "r.db", command[2][:6], "random").stdout.endswith("no fault\n")
 
 
+def test_an_inline_crash_opens_the_debugger_in_the_agents_frame(cli, write_agent):
+    cli("run", "dilemma", write_agent("secret = 6 * move; 1 / (7 - move)"), "random", *QUICK)
+    command = shlex.split(re.search("Rerun it with: arena (.*)", cli("logs", "r.db").stdout)[1])
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"p f'secret is {secret}'\nquit\n")
+    output = arena(*command, "--host=inline", stdin=terminal).stdout
+    os.close(keyboard)
+    os.close(terminal)
+    assert "secret is 42" in output
+
+
 def test_debug_shows_where_an_agent_departs_from_its_record(cli, write_agent, workspace):
     agent = write_agent(f"return move >= 5 and os.path.exists('{workspace}/later')")
     cli("run", "dilemma", agent, "random", *QUICK)
@@ -112,8 +126,8 @@ def test_list_shows_arenas_agents_and_rules(cli):
     schemas = json.loads(cli("list", "dilemma", "--json").stdout)["schemas"]
     assert schemas["action"]["enum"] == [0, 1]
     assert schemas["observation"]["$defs"]["Observation"]["required"] == ["round", "mine", "theirs"]
-    for arena in json.loads(cli("list", "--json").stdout)["arenas"]:
-        assert json.loads(cli("list", arena["name"], "--json").stdout)["schemas"]["observation"]
+    for each in json.loads(cli("list", "--json").stdout)["arenas"]:
+        assert json.loads(cli("list", each["name"], "--json").stdout)["schemas"]["observation"]
 
 
 def test_new_never_overwrites(cli, write_agent):

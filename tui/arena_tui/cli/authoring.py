@@ -1,5 +1,6 @@
 """Commands for whoever writes an agent."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ def _safe_name(file: Path) -> str:
 @parameters.rules
 @parameters.hosting
 def check(arena: str, entrant: str, **options: Any) -> None:
-    """See whether an agent loads, and plays legally, in time and repeatably."""
+    """Test that an agent plays legally, in time and repeatably."""
     from arena.checks import admit, examine
     from arena.hosting.hosts import Hosts
     from arena.registry import registry
@@ -72,9 +73,10 @@ def check(arena: str, entrant: str, **options: Any) -> None:
 def debug(results: Path, match: str, entrant: str, host: Any) -> None:
     """Rerun one agent on what it saw in a match.
 
-    MATCH is the start of a match's id. To step through the agent, add --host inline and run
-    `python -m pdb -m arena_tui debug ...`, or put breakpoint() in it before the tournament.
+    MATCH is the start of a match's id. With --host inline, a crash opens Python's debugger there.
     """
+    import pdb
+
     from arena import rerun
     from arena.errors import unknown
     from arena.hosting.hosts import Hosts
@@ -87,14 +89,12 @@ def debug(results: Path, match: str, entrant: str, host: Any) -> None:
         if not seats:
             raise unknown("entrant of this match", entrant, {seat.label for seat in record.seats})
         seat = next((index for index in seats if record.seats[index].fault), seats[0])
-        result, change = rerun.debug(record, seat, hosts, reader.blob, host or "auto")
-    if result.log:
-        say(result.log.rstrip("\n"))
-    where = f"{entrant}, match {record.id}"
-    if change:
-        say(f"{where}, {change}")
-    say(
-        f"{where}, {result.fault.reason} ({result.fault.kind})"
-        if result.fault
-        else f"{where}: no fault"
-    )
+        again = rerun.debug(record, seat, hosts, reader.blob, host or "auto")
+        where, fault = f"{entrant}, match {record.id}", again.result.fault
+        if again.result.log:
+            say(again.result.log.rstrip("\n"))
+        if again.change:
+            say(f"{where}, {again.change}")
+        say(f"{where}, {fault.reason} ({fault.kind})" if fault else f"{where}: no fault")
+        if again.crash and sys.stdin.isatty():
+            pdb.post_mortem(again.crash.__traceback__)

@@ -56,6 +56,8 @@ def progress_bar(moving: bool = True) -> Iterator[Callable[[str, int, int], None
 
     def update(stage: str, done: int, planned: int) -> None:
         if stage not in tasks:
+            for task in bars.tasks:  # such as a practice in which nobody was a learner
+                bars.update(task.id, visible=(task.elapsed or 0) > 2)
             tasks[stage] = bars.add_task(stage, total=planned, completed=done, note="left")
         bars.update(tasks[stage], completed=done, total=planned, note="left" * (done < planned))
 
