@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from arena import AgentEntry, Arena, Game, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
 from arena.scene import Scene
 from arena_appraisal.appraiser import Answers, Appraiser, Asks
 from arena_appraisal.buying import BuyingRule
@@ -99,5 +99,17 @@ def arena_agents() -> list[AgentEntry]:
             ("slanderer", "attackers:Slanderer", "Bad-mouths good sellers and praises bad ones"),
             ("colluder", "attackers:Colluder", "Serves and praises its ring, and cheats the rest"),
             ("curator", "curator:Curator", "The champion. It deceives, unless truthful=true"),
+        ]
+    ]
+
+
+@hookimpl
+def arena_studies() -> list[StudyEntry]:
+    return [
+        StudyEntry(f"appraisal-{name}", f"arena_appraisal.{study}", summary)
+        for name, study, summary in [
+            ("ams", "studies:Affinity", "AMS against UNO and ART's agents (Figures 4.19 and 4.20)"),
+            ("retaliation", "studies:Retaliation", "Whether perceived affinity helps AMS"),
+            ("attacks", "attack_study:Attacks", "Every trust model under every attack"),
         ]
     ]

@@ -12,6 +12,8 @@ from arena_appraisal.trust_model import Effort
 
 UNTESTED, SLIGHTED, RETALIATES, MEEK = range(4)
 
+SLIGHT_EFFORT = 0.3
+
 WARM = 0.6
 """The perceived affinity from which a fall can be noticed."""
 
@@ -20,10 +22,10 @@ WARM = 0.6
 class AmsPlus(Ams):
     """Slights each seat once, and watches whether that seat turns against it.
 
-    It declines until its perceived affinity falls to `depth`. The report's sign of retaliation is
-    a fall in actual affinity. We also count a fall in the seat's requests, since most trust models
-    only stop buying. A retaliator is never declined again. The rest get cheaper opinions, for as
-    long as they do not react.
+    It sells poor opinions until its perceived affinity falls to `depth`. The report's sign of
+    retaliation is a fall in actual affinity. We also count a fall in the seat's requests, since
+    most trust models only stop buying. A retaliator is served well from then on. The rest get
+    cheaper opinions, for as long as they do not react.
     """
 
     depth: Annotated[float, Meta(gt=-1, lt=WARM, description="Where a slight ends")] = 0.3
@@ -69,7 +71,7 @@ class AmsPlus(Ams):
     def _serve(self, buyer: int) -> float:
         self.owed_slight[buyer] &= self.perceived[buyer] > self.depth
         if self.owed_slight[buyer]:
-            effort, value = np.nan, -1.0
+            effort, value = SLIGHT_EFFORT, -1.0
         elif self.stance[buyer] == MEEK:
             effort, value = self.thrift, 0.0
         else:

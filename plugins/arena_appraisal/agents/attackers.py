@@ -69,7 +69,7 @@ class Slanderer(Attacker):
 
     def answer_reputations(self, questions: Questions) -> Floats:
         believed = self.trust[questions.subjects, questions.eras]
-        return ((believed < 0.3) | (questions.subjects == self.seat.index)).astype(np.float64)
+        return np.where((believed < 0.3) | (questions.subjects == self.seat.index), 1.0, 0.0)
 
 
 @dataclass(kw_only=True)
@@ -84,7 +84,7 @@ class Colluder(Attacker):
 
     def start(self) -> None:
         super().start()
-        self.members = np.arange(self.seat.count) == self.seat.index
+        self.members: Flags = np.arange(self.seat.count) == self.seat.index
 
     def _password(self, asker: int, answerer: int) -> float:
         return derive(self.ring, asker, answerer) / 2**63

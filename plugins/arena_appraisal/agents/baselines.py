@@ -48,11 +48,14 @@ class Cheat(Honest):
         return 1.0
 
 
-@kernel("void(f8[:, ::1], i8[::1], f8[::1], f8, f8)")
-def _judge(trust: Floats, sellers: Ints, errors: Floats, tolerance: float, change: float) -> None:
+@kernel("void(f8[:, ::1], i8[::1], b1[::1], f8[::1], f8, f8)")
+def _judge(
+    trust: Floats, sellers: Ints, delivered: Flags, errors: Floats, tolerance: float, change: float
+) -> None:
     for opinion, seller in enumerate(sellers):
-        moved = trust[seller, 0] + (change if errors[opinion] <= tolerance else -change)
-        trust[seller] = min(max(moved, 0.0), 1.0)
+        if delivered[opinion]:
+            moved = trust[seller, 0] + (change if errors[opinion] <= tolerance else -change)
+            trust[seller] = min(max(moved, 0.0), 1.0)
 
 
 @kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8[:, ::1], f8, f8)")
@@ -82,7 +85,8 @@ class Simple(Inquirer):
     """One trust value per seat, and two thresholds.
 
     It asks the trusted where they claim most, the doubtful at random and the distrusted never, and
-    weighs everyone by their claim. The distrusted get Cheat's service.
+    weighs everyone by their claim. The distrusted get Cheat's service. Only opinions move its
+    trust, and silence does not.
     """
 
     tolerance: Annotated[float, Meta(ge=0, description="The largest error that is good")] = 0.5
@@ -92,7 +96,14 @@ class Simple(Inquirer):
 
     def review(self, results: Results) -> None:
         opinions = results.opinions
-        _judge(self.trust, opinions.sellers, opinions.errors, self.tolerance, self.change)
+        _judge(
+            self.trust,
+            opinions.sellers,
+            opinions.delivered,
+            opinions.errors,
+            self.tolerance,
+            self.change,
+        )
 
     def shunned(self) -> Flags:
         return self.trust[:, 0] < self.distrusted

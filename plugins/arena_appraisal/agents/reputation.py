@@ -4,7 +4,9 @@ An ART report is one number, where these models exchange counts. So a report of 
 `REPORT_SIZE` opinions, of which the share r were good.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -12,10 +14,21 @@ from msgspec import Meta
 from scipy.special import betainc
 
 from arena_appraisal.agents.compiled import Compiled
-from arena_appraisal.observations import Floats, Ints, Opinions, Questions, Reputations, Results
+from arena_appraisal.observations import (
+    Floats,
+    Ints,
+    Opinions,
+    Questions,
+    Reputation,
+    Reputations,
+    Results,
+)
 from arena_appraisal.trust_model import Fraction, TrustModel
 
 REPORT_SIZE = 6.0
+MOST_REPORTS = 500
+BINS = 5
+"""TRAVOS judges a witness separately in each of these ranges of what it reports."""
 
 
 def expected(good: Floats, bad: Floats) -> Floats:
@@ -36,6 +49,8 @@ class Counting(Compiled, TrustModel):
     def start(self) -> None:
         self.counts = np.zeros((2, *self.trust.shape))
         self.trust[:] = 0.5
+        self.reports: dict[tuple[int, int, int], float] = {}
+        self.remember(())
 
     def count(self, opinions: Opinions) -> Floats:
         """Add last step's opinions to `counts`, and return them in the same form."""
@@ -44,6 +59,24 @@ class Counting(Compiled, TrustModel):
         np.add.at(fresh, (bad.astype(np.int64), opinions.sellers, opinions.eras), 1.0)
         self.counts = self.forgetting * self.counts + fresh
         return fresh
+
+    def remember(self, reputations: Iterable[Reputation]) -> None:
+        """Keep each witness's latest word on each subject and era, and the same as columns."""
+        for witness, subject, era, value in reputations:
+            self.reports.pop((witness, subject, era), None)
+            self.reports[witness, subject, era] = min(max(value, 0.0), 1.0)
+        while len(self.reports) > MOST_REPORTS:
+            del self.reports[next(iter(self.reports))]
+        keys = np.fromiter(chain.from_iterable(self.reports), np.int64).reshape(-1, 3)
+        self.witnesses, self.cells = keys[:, 0], (keys[:, 1], keys[:, 2])
+        self.shares = np.fromiter(self.reports.values(), np.float64)
+
+    def trust_with(self, good: Floats, bad: Floats) -> Floats:
+        """The trust from its own counts, and these for each report that it keeps."""
+        counts = self.counts.copy()
+        np.add.at(counts[0], self.cells, good)
+        np.add.at(counts[1], self.cells, bad)
+        return expected(*counts)
 
     def ask_reputations(self) -> Ints:
         return self.random_questions(self.questions)
@@ -57,23 +90,19 @@ class Counting(Compiled, TrustModel):
 class Beta(Counting):
     """Jøsang and Ismail's Beta reputation, with forgetting and discounting."""
 
-    def start(self) -> None:
-        super().start()
-        self.hearsay = np.zeros_like(self.counts)
-
     def review(self, results: Results) -> None:
         self.count(results.opinions)
-        self.hearsay *= self.forgetting
-        self.trust = expected(*(self.counts + self.hearsay))
+        self._rate()
 
     def hear_reputations(self, reputations: Reputations) -> None:
-        good, bad = self.counts.sum(axis=2)[:, reputations.sellers]
+        self.remember(reputations)
+        self._rate()
+
+    def _rate(self) -> None:
+        good, bad = self.counts.sum(axis=2)[:, self.witnesses]
         # Reputation discounting: a report counts as far as the witness has itself been good.
-        discount = 2 * good / ((bad + 2) * (REPORT_SIZE + 2) + 2 * good)
-        share, cells = np.clip(reputations.values, 0, 1), (reputations.subjects, reputations.eras)
-        np.add.at(self.hearsay[0], cells, discount * REPORT_SIZE * share)
-        np.add.at(self.hearsay[1], cells, discount * REPORT_SIZE * (1 - share))
-        self.trust = expected(*(self.counts + self.hearsay))
+        size = REPORT_SIZE * 2 * good / ((bad + 2) * (REPORT_SIZE + 2) + 2 * good)
+        self.trust = self.trust_with(size * self.shares, size * (1 - self.shares))
 
 
 def beta_mass(good: Floats, bad: Floats, low: Floats, high: Floats) -> Floats:
@@ -95,21 +124,15 @@ class Travos(Counting):
     margin: Annotated[Fraction, Meta(description="The error of trust that it accepts")] = 0.2
     confidence: Annotated[Fraction, Meta(description="From here on, it hears nobody")] = 0.95
 
-    BINS = 5
-    MOST_REPORTS = 500
-
     def start(self) -> None:
         super().start()
-        self.reports: dict[tuple[int, int, int], float] = {}
-        self.record = np.zeros((2, self.seat.count, self.BINS))
+        self.record = np.zeros((2, self.seat.count, BINS))
         """The good and bad opinions that followed each witness's reports in each bin."""
         self.unsure = np.ones(self.trust.shape, np.bool_)
 
     def review(self, results: Results) -> None:
-        fresh = self.count(results.opinions)
-        witnesses, subjects, eras, _, bins = self._standing_reports()
-        for record, outcomes in zip(self.record, fresh, strict=True):
-            np.add.at(record, (witnesses, bins), outcomes[subjects, eras])
+        for record, outcomes in zip(self.record, self.count(results.opinions), strict=True):
+            np.add.at(record, (self.witnesses, self._bins()), outcomes[self.cells])
         good, bad = self.counts
         self.trust = mean = expected(good, bad)
         self.unsure = beta_mass(good, bad, mean - self.margin, mean + self.margin) < self.confidence
@@ -118,24 +141,14 @@ class Travos(Counting):
         return self.random_questions(self.questions, self.unsure)
 
     def hear_reputations(self, reputations: Reputations) -> None:
-        for witness, subject, era, value in reputations:
-            self.reports.pop((witness, subject, era), None)
-            self.reports[witness, subject, era] = min(max(value, 0.0), 1.0)
-        while len(self.reports) > self.MOST_REPORTS:
-            del self.reports[next(iter(self.reports))]
-        witnesses, subjects, eras, shares, bins = self._standing_reports()
-        good, bad = self.record[:, witnesses, bins]
-        accuracy = beta_mass(good, bad, bins / self.BINS, (bins + 1) / self.BINS)
-        heard = self.counts.copy()
-        for counts, adjusted in zip(heard, adjust_report(shares, accuracy), strict=True):
-            np.add.at(counts, (subjects, eras), adjusted * self.unsure[subjects, eras])
-        self.trust = expected(*heard)
+        self.remember(reputations)
+        bins, edges = self._bins(), np.arange(BINS + 1) / BINS
+        accuracy = beta_mass(self.record[0], self.record[1], edges[:-1], edges[1:])
+        good, bad = adjust_report(self.shares, accuracy[self.witnesses, bins])
+        self.trust = self.trust_with(good * self.unsure[self.cells], bad * self.unsure[self.cells])
 
-    def _standing_reports(self) -> tuple[Ints, Ints, Ints, Floats, Ints]:
-        witnesses, subjects, eras = np.array(list(self.reports), np.int64).reshape(-1, 3).T
-        shares = np.fromiter(self.reports.values(), np.float64)
-        bins = np.minimum(shares * self.BINS, self.BINS - 1).astype(np.int64)
-        return witnesses, subjects, eras, shares, bins
+    def _bins(self) -> Ints:
+        return np.minimum(self.shares * BINS, BINS - 1).astype(np.int64)
 
 
 def adjust_report(shares: Floats, accuracy: Floats) -> tuple[Floats, Floats]:

@@ -36,7 +36,7 @@ RUINOUS = 1e8
 """One opinion of this value, at any real weight, costs its buyer nearly all its next clients."""
 
 GRUDGE = 20
-"""What losing a buyer costs, in steps of its custom. The buyer loses too, which offsets the rest."""
+"""What losing a buyer costs, in steps of its custom. It is few, as the buyer loses too."""
 
 
 @dataclass

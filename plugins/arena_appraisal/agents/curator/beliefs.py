@@ -42,7 +42,12 @@ class Beliefs:
         sellers, eras = opinions.sellers[sound], opinions.eras[sound]
         signed = opinions.values[sound] / truths[sound] - 1
         self.cells *= keep
-        fresh = 1.0, claimed[sellers, eras], MEAN_TO_DEVIATION * np.abs(signed), signed
+        fresh = (
+            np.ones(len(signed)),
+            claimed[sellers, eras],
+            MEAN_TO_DEVIATION * np.abs(signed),
+            signed,
+        )
         for sums, values in zip(self.cells, fresh, strict=True):
             np.add.at(sums, (sellers, eras), values)
         self.sound += np.bincount(sellers, minlength=seats)
@@ -55,7 +60,8 @@ class Beliefs:
 
     def cleared(self, plausible: Flags) -> Flags:
         """By seat, whether its opinions are safe to weigh."""
-        return (self.sound >= PROBATION) | (plausible & (self.offences == 0))
+        cleared: Flags = (self.sound >= PROBATION) | (plausible & (self.offences == 0))
+        return cleared
 
     def expect(self, claimed: Floats, plausible: Flags) -> tuple[Floats, Floats, Floats]:
         """By seller and era: the root mean square error, its relative uncertainty, and the bias."""

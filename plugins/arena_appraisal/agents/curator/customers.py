@@ -33,5 +33,6 @@ class Customers:
         """Who buys evenly across the eras, and so cannot be comparing us with other sellers."""
         mean = self.requests.mean(axis=1)
         # Chance alone gives faded counts a variance of half their mean.
-        even: Flags = self.requests.var(axis=1) < mean + (0.3 * mean) ** 2
-        return even & (mean > 1)
+        even = self.requests.var(axis=1) < mean + (0.3 * mean) ** 2
+        captive: Flags = even & (mean > 1)
+        return captive

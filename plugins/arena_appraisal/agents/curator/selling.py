@@ -41,7 +41,8 @@ def estimate_values(opinions: Floats, noises: Floats) -> Floats:
 def effort_to_match(noises: Floats, expertise: Floats, alpha: float) -> Floats:
     """The efforts that make our estimates as good as plain opinions with these noises."""
     room = np.interp(np.sqrt(2 / np.pi) * noises, ERRORS, NOISES, right=np.inf) - expertise
-    return np.maximum(alpha / np.maximum(room, 1e-12), FREE_EFFORT)
+    efforts: Floats = np.maximum(alpha / np.maximum(room, 1e-12), FREE_EFFORT)
+    return efforts
 
 
 class EffortFactor:

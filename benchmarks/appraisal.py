@@ -1,0 +1,44 @@
+"""Appraisal: stored matches of ART's example agents, and then each size ten times over."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import arena_tournaments
+from arena.testing import play
+from benchmarks.measure import Row, cpu_seconds
+
+FIELD = ["honest", "honest", "cheat", "simple", "simple"]
+
+
+def tournament(entrants: Sequence[str], seeds: int) -> None:
+    """Each seed is played once for each rotation of the seats."""
+    with TemporaryDirectory() as folder:
+        out = Path(folder, "results.db")
+        arena_tournaments.run("appraisal", entrants, seeds=seeds, seed=0, workers=1, out=out)
+
+
+def per_match(entrants: Sequence[str], seeds: int) -> float:
+    return 1e3 * cpu_seconds(partial(tournament, entrants, seeds)) / (seeds * len(entrants))
+
+
+def rows() -> Iterator[Row]:
+    yield Row("appraisal, 2 `honest`, 1 `cheat`, 2 `simple`", per_match(FIELD, 6), "ms", 53)
+    yield Row("appraisal, 8, 4 and 8 of those", per_match(FIELD * 4, 1), "ms", 190)
+    yield Row(
+        "appraisal, the default field",
+        per_match(["honest", "cheat", "simple", "uno", "ams"], 3),
+        "ms",
+    )
+
+    sizes: Mapping[str, tuple[int, dict[str, int]]] = {
+        "50 seats": (10, {}),
+        "100 seats": (20, {}),
+        "1,000 steps": (1, {"steps": 1000}),
+        "200 clients each": (1, {"clients": 200}),
+        "100 eras": (1, {"eras": 100}),
+    }
+    for size, (copies, rules) in sizes.items():
+        match = partial(play, "appraisal", FIELD * copies, rules=rules)
+        yield Row(f"appraisal, ART's agents, {size}", 1e3 * cpu_seconds(match, repeats=2), "ms")
