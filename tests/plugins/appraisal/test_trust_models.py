@@ -44,13 +44,14 @@ def test_beta_discounts_a_witness_that_has_sold_badly():
         agent = Beta()
         witness = seller(answer_reputations=0.0, **service)
         Table([agent, witness, seller()], steps=2, eras=1, **STEADY)
-        return agent.trust[2, 0], agent.counts[0, 1:, 0]
+        return agent.trust[2, 0], *agent.counts[:, 1:, 0].T
 
-    trust, (witnessed, own) = trust_after_slander()
-    discounted = 6 * 2 * witnessed / (2 * 8 + 2 * witnessed)
-    assert trust == pytest.approx((own + 1) / (own + discounted + 2))
-    trust, (_, own) = trust_after_slander(deliver=1e9)
-    assert trust == pytest.approx((own + 1) / (own + 2))
+    trust, (r, s), (good, bad) = trust_after_slander()
+    discounted = 2 * r * 6 / ((s + 2) * (6 + 2) + 2 * r)
+    assert discounted > 3
+    assert trust == pytest.approx((good + 1) / (good + bad + discounted + 2))
+    trust, _, (good, bad) = trust_after_slander(deliver=1e9)
+    assert trust == pytest.approx((good + 1) / (good + bad + 2))
 
 
 def test_travos_confidence_is_the_beta_mass_near_the_mean():
