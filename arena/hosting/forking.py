@@ -87,7 +87,8 @@ class Children:
 def _warm(request: Fork) -> None:
     """Do once, here, what every child would otherwise do on its own time."""
     for module in ("numpy.random", *request.imports):
-        importlib.import_module(module)
+        with suppress(ImportError):  # the child will say so, if it really wants the module
+            importlib.import_module(module)
     match_decoder(request.arena)
     setup_decoder(request.arena)
     if request.task_rules is not None:

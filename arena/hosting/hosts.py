@@ -25,7 +25,10 @@ from arena.sources import Fetch, Source
 from arena.submissions import Files, unpack, write_files
 
 _SCIPY = "integrate|interpolate|linalg|optimize|signal|sparse|spatial|special|stats"
-_SLOW_IMPORT = re.compile(rf"(?:import|from) (numba)\b|scipy(?:\.| import )({_SCIPY})\b".encode())
+_SLOW_IMPORT = re.compile(
+    rf"(?:import|from) (numba\b|arena\.(?:task|kernels)\b|arena_[\w.]+)"
+    rf"|scipy(?:\.| import )({_SCIPY})\b"
+)
 
 
 def host_of(source: Source, host: Host) -> Host:
@@ -150,5 +153,11 @@ def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
 def _slow_imports(files: Files) -> list[str]:
     """The trusted libraries that a submission seems to use, which the template can import once."""
     code = b"\n".join(data for name, data in files.items() if name.endswith(".py"))
-    found = {numba or b"scipy." + part for numba, part in _SLOW_IMPORT.findall(code)}
-    return sorted(name.decode() for name in found)
+    found = _SLOW_IMPORT.findall(code.decode("ascii", "ignore"))
+    modules = sorted({module or f"scipy.{part}" for module, part in found})
+    return [module for module in modules if module[:6] != "arena_" or _in_own_plugin(module)]
+
+
+def _in_own_plugin(module: str) -> bool:
+    plugin = module.partition(".")[0] in registry().distributions
+    return plugin and Source("installed", f"{module}:").is_own

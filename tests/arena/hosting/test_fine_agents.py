@@ -139,6 +139,15 @@ def test_an_installed_agent_is_confined_and_recorded_by_version(workspace):
     assert output.startswith("bots==1.2 move 1: PermissionError")
 
 
+def test_building_on_one_of_our_compiled_agents_compiles_nothing_again(workspace):
+    Path("mine.py").write_text(
+        "import os\nfrom arena_appraisal.agents.ams import Ams\n# from arena_uav.absent import x\n"
+        "class Mine(Ams):\n    def finish(self, outcome): self.note(cached=len(os.listdir()))"
+    )
+    mine, _ = play("appraisal", ["mine.py", "honest"], rules={"steps": 3}, host="auto").seats
+    assert (mine.fault, mine.metrics["cached"]) == (None, 0)
+
+
 def always(move):
     class Made(Agent):
         choose = staticmethod(lambda: move)
