@@ -90,7 +90,7 @@ evolution = parameters.together(
 @parameters.out
 @parameters.as_json
 def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
-    """Find out whether agent A or B is better, in as few seeds as that takes.
+    """Find the better of two agents, in as few seeds as it takes.
 
     Each meets the arena's field on the same seeds, until one is better, they are level within the
     margin, or the seeds run out. Where the arena is played solo, each plays alone.
