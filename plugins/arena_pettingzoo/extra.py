@@ -10,5 +10,5 @@ def require_extra() -> None:
     if missing := [name for name in ("pettingzoo", "gymnasium") if not util.find_spec(name)]:
         raise InputError(
             f"the PettingZoo bridge needs {' and '.join(missing)}. "
-            "Install with: pip install 'arena-testbed[pettingzoo]'"
+            "In Arena's folder, run: pip install '.[pettingzoo]'"
         )

@@ -188,6 +188,6 @@ main(["run", "pettingzoo"])
         2,
         [
             "Error: the PettingZoo bridge needs pettingzoo and gymnasium. "
-            "Install with: pip install 'arena-testbed[pettingzoo]'"
+            "In Arena's folder, run: pip install '.[pettingzoo]'"
         ],
     )
