@@ -4,8 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from arena.text import printable
 from arena_tournaments.standings import Standing
+
+HUGE = 1e300
+"""A picture leaves out numbers of this size, since their differences overflow."""
 
 
 def digits_for(values: Iterable[float]) -> int:
@@ -29,9 +35,10 @@ def shared_metrics(standings: Sequence[Standing]) -> list[str]:
 
 
 def cells(column: Sequence[str | float]) -> list[str]:
-    """A table's column as text. Its numbers share their decimals, and whole ones need none."""
+    """A table's column as text. Its numbers share their decimals, and have no needless ones."""
     numbers = [value for value in column if not isinstance(value, str) and math.isfinite(value)]
-    digits = 0 if all(value == round(value) for value in numbers) else digits_for(numbers)
+    most = digits_for(numbers)
+    digits = next((n for n in range(most) if all(x == round(x, n) for x in numbers)), most)
     return [
         printable(value)
         if isinstance(value, str)
@@ -43,3 +50,33 @@ def cells(column: Sequence[str | float]) -> list[str]:
 def is_numeric(column: Sequence[str]) -> bool:
     """Whether a column of text holds figures, and so is aligned to the right."""
     return all(re.fullmatch(r"[-+−±$]? ?[\d.,e+-]*%?|·", cell) for cell in column)
+
+
+def depths(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
+    """Each number's place from the least, 0, to the greatest, 1. NaN stays NaN."""
+    values = np.array(rows, np.float64).clip(-HUGE, HUGE)
+    known = values[~np.isnan(values)]
+    low, high = (known.min(), known.max()) if known.size else (0.0, 0.0)
+    return (values - low) / (high - low or 1.0)
+
+
+def interval(line: Standing) -> tuple[float, float]:
+    """A single seed gives only the score."""
+    return (
+        (line.score, line.score) if line.low is None or line.high is None else (line.low, line.high)
+    )
+
+
+def extent(standings: Sequence[Standing]) -> tuple[float, float]:
+    """The ends of an axis that holds every interval."""
+    ends = [end for line in standings for end in interval(line)]
+    return min(ends, default=0.0), max(ends, default=0.0)
+
+
+def margin(line: Standing, digits: int) -> str:
+    """Half the width of the interval."""
+    return "-" if line.low is None else f"± {figure(line.score - line.low, digits)}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

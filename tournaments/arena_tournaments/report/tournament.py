@@ -1,0 +1,172 @@
+"""A tournament's report."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import json, structs
+
+from arena.errors import InputError
+from arena.scene import Matrix, Table
+from arena_tournaments.badges import Badges
+from arena_tournaments.feed import State
+from arena_tournaments.figures import (
+    cells,
+    counted,
+    digits_for,
+    extent,
+    figure,
+    interval,
+    margin,
+    shared_metrics,
+)
+from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.reader import Reader
+from arena_tournaments.report.page import (
+    Block,
+    Code,
+    Html,
+    Section,
+    escape,
+    labelled,
+    page,
+    table_html,
+)
+from arena_tournaments.report.recipe import recipe
+from arena_tournaments.results import Results, summarise
+from arena_tournaments.settings import Settings
+from arena_tournaments.standings import Standing
+
+MOST_PAIRED = 60
+MOST_CURVES = 12
+
+
+def write_report(
+    results: str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+) -> Path:
+    """Gives the new file, by default beside the results. It replaces nothing but a page of ours."""
+    feed = FileFeed(results)
+    path = Path(out) if out else feed.path.with_suffix(".html")
+    text = report(feed).encode()
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if (start := old.read(text.index(b"<title>"))) and not text.startswith(start):
+                    raise InputError(f"{path} exists, and is not a report. Give another --out.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    return path
+
+
+def report(feed: FileFeed) -> str:
+    with Reader(feed.path) as reader:
+        results, settings, versions = summarise(reader), reader.settings(), reader.get("versions")
+    state = feed.state()
+    played = counted(results.matches, "match", "matches") + " so far" * (not results.finished)
+    facts = [settings.format, counted(len(settings.ranked), "entrant"), played]
+    sections = [
+        *[
+            Section(
+                settings.format.capitalize() if not settings.points else "Sweep", [results.scene]
+            )
+        ]
+        * bool(results.scene),
+        *_outcome(results, state),
+        Section("Faults", [_faults(state)]),
+        Section("Settings", list(_settings(settings, results, versions))),
+    ]
+    return page(f"{results.arena} tournament", sections, " · ".join(facts), state.labels)
+
+
+def _outcome(results: Results, state: State) -> Iterator[Section]:
+    if not results.standings:
+        yield Section("Standings", ["No match has finished yet."])
+        return
+    note = (
+        "A score is the mean over an entrant's seats, and higher is better. A bar is its 95% "
+        "Student interval over the seeds. ~ marks an entrant that paired differences do not "
+        "separate from the next."
+    )
+    yield Section("Standings", [_standings(results.standings, Badges(state.labels)), note])
+    if len(labels := results.pairwise.entrants[:MOST_PAIRED]) > 1:
+        shares = [
+            [float("nan") if share is None else round(100 * share) for share in row[:MOST_PAIRED]]
+            for row in results.pairwise.ahead[:MOST_PAIRED]
+        ]
+        title = "How often the row finished ahead of the column, in % (a draw counts half)"
+        title += f", for the first {MOST_PAIRED}" * (len(labels) < len(results.pairwise.entrants))
+        yield Section("Pairwise", [Matrix(title, labels, labels, shares)])
+    curves = state.curves
+    title = curves.title + f", for the first {MOST_CURVES}" * (len(curves.lines) > MOST_CURVES)
+    yield Section(
+        "Score curves", [structs.replace(curves, title=title, lines=curves.lines[:MOST_CURVES])]
+    )
+
+
+def _standings(standings: list[Standing], badges: Badges) -> Html:
+    digits, (least, most) = digits_for([line.score for line in standings]), extent(standings)
+    metrics = shared_metrics(standings)
+
+    def percent(value: float) -> float:
+        return 99 * (value - least) / (most - least) if most > least else 50.0
+
+    def bar(line: Standing) -> str:
+        (low, high), badge = map(percent, interval(line)), badges.named(line.entrant)
+        return (
+            f'<div class="bar" style="color:{badge.colour() if badge else "inherit"}">'
+            f'<i class="interval" style="left:{low:.1f}%;width:{high - low:.1f}%"></i>'
+            f'<i class="point" style="left:{percent(line.score):.1f}%"></i></div>'
+        )
+
+    means = [cells([line.metrics[name] for line in standings]) for name in metrics]
+    rows = [
+        [
+            f"{line.rank}{'' if line.separated else '~'}",
+            labelled(line.entrant, badges.named(line.entrant)),
+            f"<b>{figure(line.score, digits)}</b>",
+            margin(line, digits),
+            bar(line),
+            *(f"{count:,}" for count in (line.matches, line.wins, sum(line.faults.values()))),
+            *(column[place] for column in means),
+        ]
+        for place, line in enumerate(standings)
+    ]
+    ends = "".join(f"<span>{figure(end, digits)}</span>" for end in (least, most))
+    header = ["#", "entrant", "score", "95%", f'<div class="ends">{ends}</div>']
+    header += ["matches", "wins", "faults", *map(escape, metrics)]
+    return Html(table_html(header, rows, [place > 1 for place in range(len(header))]))
+
+
+def _faults(state: State) -> Block:
+    rows: list[list[str | float]] = [[f.label, f.kind, f.count, f.reason] for f in state.faults]
+    columns = ["entrant", "kind", "seats", "the first"]
+    return Table("", columns, rows) if rows else "Nobody faulted."
+
+
+def _settings(settings: Settings, results: Results, versions: dict[str, Any]) -> Iterator[Block]:
+    if settings.seed is None:
+        yield "A server draws a secret seed for each round, so its matches cannot be run again."
+    else:
+        yield (
+            "Save this as tournament.toml, with the submitted files beside it. `arena run "
+            "tournament.toml` then gives the same digest, under the versions below."
+        )
+        yield Code(recipe(settings))
+    entrants = [
+        [
+            each.label,
+            each.source.reference.removesuffix(":") + " (house)" * each.house,
+            each.source.content,
+            json.encode(each.parameters).decode() if each.parameters else "",
+        ]
+        for each in settings.entrants
+    ]
+    facts = {"seed": settings.seed or "none", "digest": results.digest}
+    facts |= {"version of the rules": str(settings.conditions.version), **(versions or {})}
+    yield [
+        Table("Entrants", ["entrant", "agent", "version or hash", "parameters"], entrants),
+        Table("Run", ["name", "value"], [[name, str(value)] for name, value in facts.items()]),
+    ]

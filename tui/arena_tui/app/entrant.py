@@ -1,0 +1,172 @@
+"""The entrant screen: results by opponent and by seat, faults, and logs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.widgets import Footer, Log
+
+from arena.scene import Scene, Series, Table
+from arena.text import printable
+from arena_tournaments.feed import Details, Split
+from arena_tournaments.figures import counted, digits_for, figure, margin
+from arena_tui.app.frame import Framed
+from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip
+from arena_tui.app.source import Source
+from arena_tui.app.stage import Stage
+from arena_tui.app.widgets import Picture, Rows
+
+
+class Opponents(Rows):
+    empty = "It has met nobody."
+    splits: tuple[Split, ...] = ()
+
+    def update(self) -> None:
+        self.digits = digits_for([split.score for split in self.splits])
+        self.resize(len(self.splits))
+
+    def draw(self, canvas: Canvas, row: int | None) -> None:
+        ink, bar = self.source.ink(), max(0, canvas.width - 46)
+        end = canvas.width - bar - 1
+        texts, pen = ["met", "score", "ahead"], ink.faint
+        if row is None:
+            canvas.write(1, 0, "opponent", pen)
+        else:
+            split, pen = self.splits[row], PLAIN
+            ahead = split.ahead or 0.0
+            texts = [f"{split.meetings:,}", figure(split.score, self.digits), f"{ahead:.0%}"]
+            label, own = ink.named(split.name)
+            canvas.write(1, 0, clip(label, end - 23), own)
+            filled = round(ahead * (bar - 1))
+            canvas.spans(end + 1, 0, [("━" * filled, own), ("┈" * (bar - 1 - filled), ink.rule)])
+        for text, edge in zip(texts, (end - 16, end - 6, end), strict=True):
+            canvas.right(edge, 0, text, pen)
+
+    def target(self, row: int) -> str:
+        return self.splits[row].name
+
+
+class EntrantScreen(Framed):
+    AUTO_FOCUS = "#opponents"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.pop_screen", "Back"),
+        Binding("p", "neighbour(-1)", show=False),
+        Binding("n", "neighbour(1)", "Next", key_display="n p"),
+        Binding("m", "matches", "Matches"),
+        Binding("right", "turn", "Page"),
+        Binding("z", "zoom", "Logs"),
+    ]
+
+    @dataclass
+    class MatchesWanted(Message):
+        label: str
+
+    def __init__(self, source: Source, label: str) -> None:
+        super().__init__(source)
+        self.label = label
+        self.summary = Picture(source, self._paint_summary, "summary")
+        self.opponents = Opponents(source, "opponents", "By opponent")
+        self.stage = Stage(source, "splits")
+        self.logs = Log(auto_scroll=False, id="logs", classes="panel")
+        self.logs.border_title = "Faults and logs"
+        self.stage.empty = "It has not played yet."
+        self._asked: object = None
+        self._log_lines: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield self.banner
+        yield self.summary
+        yield Horizontal(self.opponents, self.stage, id="results")
+        yield self.logs
+        yield Footer(compact=True)
+
+    def subject(self) -> str:
+        return "entrant"
+
+    def update(self) -> None:
+        for picture in (self.banner, self.summary, self.stage):
+            picture.redraw()
+        self.opponents.update()
+        if self._asked != (asked := (self.label, self.source.state.latest)):
+            self._asked = asked
+            self.run_worker(partial(self._fetch, self.label), exclusive=True)
+
+    async def _fetch(self, label: str) -> None:
+        details = await self.source.ask(lambda feed: feed.entrant(label))
+        if details is None:
+            self._asked = None
+            return
+        ranks = {line.entrant: place for place, line in enumerate(self.source.state.standings)}
+        order = sorted(details.opponents, key=lambda split: ranks.get(split.name, len(ranks)))
+        self.opponents.splits = tuple(order)
+        self.opponents.display = bool(order)
+        self.opponents.update()
+        self.stage.show(self._scene(details))
+        if (lines := list(_log_lines(details))) != self._log_lines:
+            self._log_lines = lines
+            self.logs.clear().write_lines(lines)
+            self.logs.set_class(len(lines) == 1, "brief")
+
+    def _scene(self, details: Details) -> Scene:
+        if not details.seats:
+            return []
+        seats: list[list[str | float]] = [[s.name, s.meetings, s.score] for s in details.seats]
+        means = [[name, figure(value)] for name, value in details.metrics.items()]
+        curves = self.source.state.curves
+        own = [line for line in curves.lines if line.label == details.label and len(line.x) > 1]
+        scene: Scene = [Table("By seat", ["seat", "played", "score"], seats)]
+        scene += [Table("Metrics", ["metric", "mean"], means)] * bool(means)
+        return scene + [Series(curves.title, own, curves.x_label)] * bool(own)
+
+    def _paint_summary(self, canvas: Canvas) -> None:
+        ink, standings = self.source.ink(), self.source.state.standings
+        spans: list[Span] = [ink.named(self.label)]
+        line = next((line for line in standings if line.entrant == self.label), None)
+        if line is None:
+            canvas.spans(1, 0, [*spans, ("  is not ranked", ink.faint)])
+            return
+        digits = digits_for([line.score])
+        spans += [(f"  rank {line.rank} of {len(standings)}, score ", PLAIN)]
+        spans += [(figure(line.score, digits), BOLD)]
+        canvas.spans(1, 0, spans + [(f" {margin(line, digits)}", PLAIN)] * (line.low is not None))
+        played = f"{counted(line.matches, 'match', 'matches')}, {counted(line.wins, 'win')}, "
+        faults = ", ".join(f"{count:,} {kind}" for kind, count in line.faults.items())
+        verdict = (faults, ink.alert) if faults else ("no faults", ink.faint)
+        canvas.spans(3, 1, [(played, ink.faint), verdict])
+
+    def action_neighbour(self, step: int) -> None:
+        if labels := [line.entrant for line in self.source.state.standings]:
+            place = labels.index(self.label) + step if self.label in labels else 0
+            self.label = labels[place % len(labels)]
+            self.update()
+
+    def action_matches(self) -> None:
+        self.post_message(self.MatchesWanted(self.label))
+
+    def action_turn(self) -> None:
+        self.stage.turn(1)
+
+    def action_zoom(self) -> None:
+        self.toggle_class("logs-only")
+        self.set_focus(self.logs if self.has_class("logs-only") else self.opponents)
+
+
+def _log_lines(details: Details) -> Iterator[str]:
+    if details.logs is None:
+        yield "Only its owner may read its logs."
+        return
+    if not details.logs.entries:
+        yield "It printed nothing, and never faulted."
+    for entry in details.logs.entries:
+        yield f"match {entry.match}" if entry.match else "practice"
+        if entry.fault:
+            yield printable(f"  ✗ {entry.fault.kind}: {entry.fault.reason}")
+        lines = printable(entry.log.expandtabs(), keep="\n").splitlines()
+        yield from (f"  {line}" for line in lines)
+    if details.logs.left_out:
+        yield f"{details.logs.left_out:,} more; `arena logs --all` shows them."

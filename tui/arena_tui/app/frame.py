@@ -1,0 +1,52 @@
+"""What every screen has: the tournament's name, its progress, and whether the feed is lost."""
+
+from textual.screen import Screen
+
+from arena_tournaments.figures import counted
+from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, clip, width_of
+from arena_tui.app.parts.ink import Pen
+from arena_tui.app.source import Source
+from arena_tui.app.widgets import Picture
+
+
+class Framed(Screen[None]):
+    def __init__(self, source: Source) -> None:
+        super().__init__()
+        self.source = source
+        self.banner = Picture(source, self._paint_banner, "banner", band=True)
+
+    def subject(self) -> str:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        """Take in the source's state and colours."""
+        raise NotImplementedError
+
+    def on_screen_resume(self) -> None:
+        self.update()
+
+    def _paint_banner(self, canvas: Canvas) -> None:
+        ink, state = self.source.ink(), self.source.state
+        if self.source.lost:
+            canvas.fill(0, 0, canvas.width, 1, ink.palette.alert)
+            text = clip(f" LOST, reconnecting: {self.source.lost}", canvas.width)
+            canvas.write(0, 0, text, Pen(ink.palette.paper, bold=True))
+            return
+        played = counted(state.matches, "match", "matches")
+        if state.finished:
+            progress = [(played, PLAIN), ("  ✓ finished ", ink.accent)]
+        elif state.planned:
+            length = canvas.width // 6
+            done = length * min(state.matches, state.planned) // state.planned
+            progress = [
+                ("practice " * bool(state.practices), ink.accent),
+                ("━" * done, ink.accent),
+                ("─" * (length - done), ink.rule),
+                (f" {state.matches:,}/{state.planned:,} matches ", PLAIN),
+            ]
+        else:
+            progress = [(played, PLAIN), (" so far ", ink.faint)]
+        start = canvas.width - sum(width_of(text) for text, _ in progress)
+        x = canvas.write(1, 0, clip(state.arena, 24), BOLD) + 2
+        canvas.write(x, 0, clip(self.subject(), start - x - 1), ink.faint)
+        canvas.spans(start, 0, progress)

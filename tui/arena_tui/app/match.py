@@ -1,0 +1,81 @@
+"""The match screen: one match, or the live one, with the controls of a video."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer
+
+from arena_tui.app.frame import Framed
+from arena_tui.app.player import Player
+from arena_tui.app.source import Source
+
+
+class MatchScreen(Framed):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.pop_screen", "Back"),
+        Binding("space", "pause", "Pause"),
+        Binding("left", "step(-1)", show=False),
+        Binding("right", "step(1)", "Step", key_display="←→"),
+        Binding("minus,down", "speed(-1)", show=False),
+        Binding("plus,equals_sign,up", "speed(1)", "Speed", key_display="+-"),
+        *(Binding(str(tenth), f"seek({tenth})", show=False) for tenth in range(1, 10)),
+        Binding("0,home", "seek(0)", "Seek", key_display="0-9"),
+        Binding("end", "seek(10)", show=False),
+        Binding("tab", "turn(1)", "Page"),
+        Binding("shift+tab", "turn(-1)", show=False),
+        Binding("z", "zoom", show=False),
+        Binding("n", "neighbour(1)", show=False),
+        Binding("p", "neighbour(-1)", show=False),
+        Binding("f", "follow", show=False),
+    ]
+
+    def __init__(self, source: Source, number: int | None, paused: bool) -> None:
+        super().__init__(source)
+        self.player = Player(source, "player", number, paused)
+
+    def compose(self) -> ComposeResult:
+        yield self.banner
+        yield self.player
+        yield Footer(compact=True)
+
+    def subject(self) -> str:
+        return "following the tournament" if self.player.following else "replay"
+
+    def update(self) -> None:
+        self.banner.redraw()
+        self.player.redraw()
+
+    def action_pause(self) -> None:
+        self.player.toggle()
+
+    def action_step(self, frames: int) -> None:
+        self.player.paused = True
+        self.player.seek(self.player.frame + frames)
+
+    def action_speed(self, steps: int) -> None:
+        self.player.change_speed(steps)
+
+    def action_seek(self, tenths: int) -> None:
+        self.player.seek(self.player.last * tenths // 10)
+
+    def action_turn(self, step: int) -> None:
+        self.player.stage.turn(step)
+
+    def action_zoom(self) -> None:
+        self.player.stage.zoom()
+
+    def action_neighbour(self, step: int) -> None:
+        replay, latest = self.player.replay, self.source.state.latest or 0
+        if replay and 1 <= replay.number + step <= latest:
+            self.player.following = False
+            self.player.open(replay.number + step)
+            self.banner.redraw()
+
+    def action_follow(self) -> None:
+        self.player.following = not self.player.following
+        if self.player.following and (latest := self.source.state.latest):
+            self.player.paused = False
+            self.player.open(latest)
+        self.update()

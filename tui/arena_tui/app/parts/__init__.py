@@ -1,0 +1,57 @@
+"""The parts of a scene as framed pictures in cells. Nothing here imports Textual."""
+
+import textwrap
+
+from arena.scene import Graph, Grid, Matrix, Part, Series, Shapes
+from arena_tui.app.parts.canvas import BOLD, Canvas, clip
+from arena_tui.app.parts.diagrams import draw_graph, draw_grid, draw_shapes
+from arena_tui.app.parts.ink import Ink
+from arena_tui.app.parts.plot import draw_series
+from arena_tui.app.parts.sheets import draw_matrix, draw_table
+
+
+def picture(part: Part, width: int, height: int, ink: Ink | None = None) -> Canvas:
+    """A part in a frame with its title. Rich can print the result."""
+    ink = ink or Ink()
+    canvas = Canvas(width, height)
+    for row in range(1, height - 1):
+        canvas.write(0, row, "│", ink.rule)
+        canvas.write(width - 1, row, "│", ink.rule)
+    canvas.write(0, 0, f"╭{'─' * (width - 2)}╮", ink.rule)
+    canvas.write(0, height - 1, f"╰{'─' * (width - 2)}╯", ink.rule)
+    if part.title:
+        end = canvas.write(2, 0, f" {clip(part.title, width - 6)} ", BOLD)
+        unit = part.y_label if isinstance(part, Series) else ""
+        if unit and end + len(unit) + 4 < width:
+            canvas.write(end, 0, f"({unit}) ", ink.faint)
+
+    # The legend's last line lies in the frame.
+    legend = textwrap.wrap(getattr(part, "legend", ""), max(width - 6, 1))
+    if len(legend) > (room := 1 + (height > 12) + (height > 20)):
+        legend[room - 1 :] = [" ".join(legend[room - 1 :])]
+    inside = Canvas(width - 2, height - 2 - len(legend[1:]))
+    if inside.width > 4 and inside.height > 0:
+        try:
+            _draw(inside, part, ink)
+        except (ArithmeticError, IndexError, TypeError, ValueError) as error:
+            inside = Canvas(inside.width, inside.height)
+            inside.write(1, 0, clip(f"This picture is malformed: {error}", width - 4), ink.alert)
+    canvas.paste(1, 1, inside)
+    for row, line in enumerate(legend, height - len(legend)):
+        canvas.write(2, row, f" {clip(line, width - 6)} ", ink.faint)
+    return canvas
+
+
+def _draw(canvas: Canvas, part: Part, ink: Ink) -> None:
+    if isinstance(part, Grid):
+        draw_grid(canvas, part, ink)
+    elif isinstance(part, Graph):
+        draw_graph(canvas, part, ink)
+    elif isinstance(part, Shapes):
+        draw_shapes(canvas, part, ink)
+    elif isinstance(part, Series):
+        draw_series(canvas, part, ink)
+    elif isinstance(part, Matrix):
+        draw_matrix(canvas, part, ink)
+    else:
+        draw_table(canvas, part, ink)

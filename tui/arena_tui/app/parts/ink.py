@@ -1,0 +1,88 @@
+"""The colours of a theme, and of the entrants in it."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.color import Color, blend_rgb
+
+from arena_tournaments.badges import Badge, Badges
+
+
+class Pen(NamedTuple):
+    """How a cell looks. None leaves a colour to whatever the cell had."""
+
+    colour: str | None = None
+    bold: bool = False
+    ground: str | None = None
+
+
+@dataclass(frozen=True)
+class Palette:
+    dark: bool
+    paper: str
+    band: str
+    """Behind the top and bottom lines."""
+    text: str
+    faint: str
+    rule: str
+    accent: str
+    alert: str
+
+
+DARK = Palette(True, "#10141c", "#1f2736", "#e8ecf3", "#94a0b4", "#465268", "#5cb0ff", "#ff6b6b")
+LIGHT = Palette(False, "#ffffff", "#e6ebf3", "#1c2330", "#5f6a7c", "#b3bccb", "#0b66c3", "#c81e3a")
+
+
+@dataclass(frozen=True)
+class Ink:
+    palette: Palette = DARK
+    badges: Badges = field(default_factory=Badges)
+
+    @property
+    def faint(self) -> Pen:
+        return Pen(self.palette.faint)
+
+    @property
+    def rule(self) -> Pen:
+        return Pen(self.palette.rule)
+
+    @property
+    def accent(self) -> Pen:
+        return Pen(self.palette.accent, bold=True)
+
+    @property
+    def alert(self) -> Pen:
+        return Pen(self.palette.alert, bold=True)
+
+    def of(self, badge: Badge | None) -> Pen:
+        return Pen(badge.colour(self.palette.dark) if badge else None, bold=True)
+
+    def toned(self, seat: int | None, tone: str) -> Pen:
+        """For a mark, a node or a path. An alert that has an owner keeps the owner's colour."""
+        own = self.of(self.badges.seated(seat))
+        if tone == "alert":
+            return (
+                self.alert._replace(ground=self.shade(0.6, self.palette.alert))
+                if own.colour
+                else self.alert
+            )
+        if tone == "faint":
+            return own._replace(bold=False) if own.colour else self.faint
+        return own
+
+    def shade(self, depth: float, colour: str | None = None) -> str:
+        """A background, from the paper at 0 to the deepest that text can be read on at 1."""
+        return _blend(self.palette.paper, colour or self.palette.accent, round(depth * 0.48, 2))
+
+    def named(self, label: str) -> tuple[str, Pen]:
+        """A label after its entrant's shape, and in its colour, if it is an entrant's."""
+        badge = self.badges.named(label)
+        return (f"{badge.shape} {label}", self.of(badge)) if badge else (label, Pen())
+
+
+@lru_cache(maxsize=4096)
+def _blend(under: str, over: str, share: float) -> str:
+    return blend_rgb(
+        Color.parse(under).get_truecolor(), Color.parse(over).get_truecolor(), share
+    ).hex

@@ -1,0 +1,136 @@
+"""A `Series` in cells: axes with round ticks, braille curves, and a legend."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena.scene import Line, Series
+from arena_tournaments.figures import HUGE
+from arena_tui.app.parts.canvas import Canvas, Span, clip, width_of
+from arena_tui.app.parts.ink import Ink, Pen
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Maps values from `low` to `high` on to cells from `first` to `last`."""
+
+    low: float
+    high: float
+    first: float
+    last: float
+
+    def __call__(self, values: ArrayLike) -> NDArray[np.float64]:
+        if self.high == self.low:
+            return np.full(np.shape(values), (self.first + self.last) / 2)
+        share = (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
+        return self.first + share * (self.last - self.first)
+
+    def cell(self, value: float) -> int:
+        return math.floor(self(value) + 0.500001)
+
+
+def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float, str]:
+    """At most about `most` round values within the range, with their labels."""
+    if high - low <= 1e-9 * max(abs(low), abs(high), 1e-90):
+        return {low: f"{low:.4g}"}
+    rough = max((high - low) / max(most, 1), float(whole))
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough * 0.999)
+    counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
+    unit, suffix = (1e6, "M") if step >= 5e5 else (1e3, "k") if step >= 2e3 else (1, "")
+    if step >= 1e9:
+        unit, suffix = 1, ""
+    return {n * step: f"{n * step / unit:.8g}{suffix}" if n else "0" for n in counts}
+
+
+def draw_series(canvas: Canvas, series: Series, ink: Ink) -> None:
+    owners = ink.badges.of_lines([(line.label, line.seat) for line in series.lines])
+    curves = [(_points(line), badge) for line, badge in zip(series.lines, owners, strict=True)]
+    if not any(points.size for points, _ in curves):
+        canvas.centre(canvas.width // 2, canvas.height // 2, "Nothing to plot yet", ink.faint)
+        return
+    keys = [
+        (f"{badge.shape} {line.label}", ink.of(badge))
+        for line, badge in zip(series.lines, owners, strict=True)
+    ]
+    bottom = canvas.height - 2 - _legend(canvas, keys, ink)
+    every = np.concatenate([points for points, _ in curves], axis=1)
+    x, y = _axes(canvas, every, bottom, series.x_label, ink)
+
+    for points, badge in curves:
+        if len(points[0]) and (points[2] < points[3]).any():
+            ground = ink.shade(0.4, ink.of(badge).colour)
+            columns = np.arange(x.cell(points[0].min()), x.cell(points[0].max()) + 1)
+            tops, ends = (np.interp(columns, x(points[0]), y(points[n])).round() for n in (3, 2))
+            for column, top, end in zip(columns.tolist(), tops, ends, strict=True):
+                canvas.fill(column, int(top), 1, int(end - top) + 1, ground)
+    for points, badge in reversed(curves):
+        canvas.trace(x(points[0]), y(points[1]), ink.of(badge))
+    for points, badge in curves:
+        # The shape goes on the last point that no other shape has taken, and on all of a few.
+        for across, up in points[:2].T[::-1][:40]:
+            if canvas.is_free(x.cell(across), y.cell(up), 1):
+                canvas.write(x.cell(across), y.cell(up), badge.shape, ink.of(badge))
+                if len(points[0]) > 8:
+                    break
+
+
+def _points(line: Line) -> NDArray[np.float64]:
+    """Rows of x, y, low and high, without the points that cannot be drawn."""
+    low, high = (line.y if edge is None else edge for edge in (line.low, line.high))
+    points = np.array([line.x, line.y, low, high], np.float64)
+    points[2:] = np.where(np.abs(points[2:]) < HUGE, points[2:], points[1])
+    return points[:, (np.abs(points) < HUGE).all(axis=0)]
+
+
+def _axes(
+    canvas: Canvas, points: NDArray[np.float64], bottom: int, x_label: str, ink: Ink
+) -> tuple[Axis, Axis]:
+    """Draws them under and beside the rows above `bottom`, and gives their scales."""
+    y = Axis(float(points[1:].min()), float(points[1:].max()), bottom - 1, 0)
+    levels = ticks(y.low, y.high, max(3, bottom // 2))
+    left = max([3, *map(len, levels.values())]) + 1
+    x = Axis(float(points[0].min()), float(points[0].max()), left, canvas.width - 1)
+    for row in range(bottom):
+        canvas.write(left - 1, row, "│", ink.rule)
+    for level, text in levels.items():
+        canvas.right(left - 1, y.cell(level), text.rjust(left - 1), ink.faint)
+        canvas.write(left - 1, y.cell(level), "┤", ink.rule)
+    canvas.write(left - 1, bottom, "└" + "─" * canvas.width, ink.rule)
+    whole = bool((points[0] % 1 == 0).all())
+    for place, text in ticks(x.low, x.high, max(3, canvas.width // 10), whole).items():
+        canvas.write(x.cell(place), bottom, "┬", ink.rule)
+        canvas.centre(x.cell(place), bottom + 1, text, ink.faint)
+    if x_label:
+        canvas.right(canvas.width - 1, bottom, f" {clip(x_label, canvas.width // 2)} ", ink.faint)
+    return x, y
+
+
+def _legend(canvas: Canvas, keys: Sequence[Span], ink: Ink) -> int:
+    """Draws it at the foot, and gives the rows that it took."""
+    rows = flow(keys, canvas.width, max(1, canvas.height // 5), ink.faint)
+    for place, row in enumerate(rows):
+        canvas.spans(0, canvas.height - len(rows) + place, row)
+    return len(rows)
+
+
+def flow(items: Sequence[Span], width: int, most: int, faint: Pen) -> list[list[Span]]:
+    """Items in at most `most` rows. They are shortened, and then counted, if they do not fit."""
+    for room in (width, 24, 16, 11, 8):
+        rows: list[list[Span]] = [[]]
+        used = 0
+        for text, pen in items:
+            text = clip(text, min(room, width))
+            if used and used + width_of(text) > width:
+                rows.append([])
+                used = 0
+            rows[-1].append((text + "  ", pen))
+            used += width_of(text) + 2
+        if len(rows) <= most:
+            return rows
+    rows = rows[:most]
+    rows[-1][-1] = (f"+{len(items) - sum(map(len, rows)) + 1} more", faint)
+    return rows

@@ -1,0 +1,115 @@
+"""A `Table` and a `Matrix` in cells."""
+
+import math
+from collections.abc import Sequence
+
+from arena.scene import Matrix, Table
+from arena_tournaments.figures import cells, depths, is_numeric
+from arena_tui.app.parts.canvas import PLAIN, Canvas, clip, width_of
+from arena_tui.app.parts.ink import Ink, Pen
+
+GAP = 2
+LONGEST_NAME = 18
+_DEPTHS = " ░▒▓█"
+
+
+def table_size(table: Table) -> tuple[int, int]:
+    widths = _widths(_columns(table, Ink()), table.columns)
+    return sum(widths) + GAP * len(widths), len(table.rows) + 1
+
+
+def draw_table(canvas: Canvas, table: Table, ink: Ink) -> None:
+    columns = _columns(table, ink)
+    widths = _widths(columns, table.columns)
+    while sum(widths) + GAP * (len(widths) - 1) > canvas.width and max(widths) > 8:
+        widths[widths.index(max(widths))] -= 1
+    spare = canvas.width - sum(widths)
+    gap = max(1, min(2 * GAP, spare // max(len(widths) - 1, 1)))
+    shown = len(table.rows) if len(table.rows) < canvas.height else canvas.height - 2
+    step = 2 if 2 * len(table.rows) < canvas.height - 1 else 1
+    x = max(0, (spare - gap * (len(widths) - 1)) // 2)
+    top = max(0, (canvas.height - 1 - step * len(table.rows)) // 2)
+    for place, (name, column, width) in enumerate(
+        zip(table.columns, columns, widths, strict=False)
+    ):
+        pens = [ink.faint] + [
+            _owner(table, row, ink)[1] if place == 0 else PLAIN for row in range(shown)
+        ]
+        right = place > 0 and is_numeric(column)
+        for row, (text, pen) in enumerate(zip([name, *column], pens, strict=False)):
+            text = clip(text, width)
+            canvas.write(x + right * (width - width_of(text)), top + row * step, text, pen)
+        x += width + gap
+    if shown < len(table.rows):
+        canvas.write(0, canvas.height - 1, f"+{len(table.rows) - shown} more", ink.faint)
+
+
+def _owner(table: Table, row: int, ink: Ink) -> tuple[str, Pen]:
+    """What goes before a row's first cell, and that cell's pen."""
+    seat = table.seats[row] if row < len(table.seats) else None
+    badge = ink.badges.seated(seat) or ink.badges.named(str(table.rows[row][0]))
+    return (f"{badge.shape} ", ink.of(badge)) if badge else ("  " * bool(table.seats), PLAIN)
+
+
+def _columns(table: Table, ink: Ink) -> list[list[str]]:
+    columns = [cells(column) for column in zip(*table.rows, strict=False)]
+    if not columns:
+        return [[] for _ in table.columns]
+    columns[0] = [_owner(table, row, ink)[0] + text for row, text in enumerate(columns[0])]
+    return columns
+
+
+def _widths(columns: list[list[str]], names: Sequence[str]) -> list[int]:
+    pairs = zip(names, columns, strict=False)
+    return [min(60, max(map(width_of, [name, *column]))) for name, column in pairs]
+
+
+def matrix_size(matrix: Matrix) -> tuple[int, int]:
+    """With room for the numbers."""
+    names = min(LONGEST_NAME, 3 + max(map(width_of, matrix.rows), default=0))
+    return names + len(matrix.columns) * _texts(matrix)[1], len(matrix.rows) + 1
+
+
+def _texts(matrix: Matrix) -> tuple[list[str], int]:
+    """The numbers, row after row, and the cells that one takes."""
+    texts = cells([value for row in matrix.values for value in row])
+    return texts, max([3, *map(len, texts)]) + 1
+
+
+def draw_matrix(canvas: Canvas, matrix: Matrix, ink: Ink) -> None:
+    if not (matrix.rows and matrix.columns):
+        return
+    texts, needed = _texts(matrix)
+    count, names = len(matrix.columns), [ink.named(name) for name in matrix.rows]
+    left = min(LONGEST_NAME, 1 + max(width_of(name) for name, _ in names))
+    left = min(left, max(6, canvas.width - count * needed))
+    across = max(1, min((canvas.width - left) // count, max(needed + 2, 10)))
+    down = 3 if 3 * len(names) < canvas.height and across >= 6 else 1
+    x = max(0, (canvas.width - left - across * count) // 2)
+    top = max(0, (canvas.height - 1 - down * len(names)) // 2) + 1
+
+    for column, name in enumerate(matrix.columns):
+        text, pen = ink.named(name)
+        text = clip(text, across - 1) if across > 4 else text.replace(" ", "")[: max(1, across - 1)]
+        start = x + left + column * across + (across - width_of(text)) // 2
+        canvas.write(start, top - 1, text, pen if pen.colour else ink.faint)
+    shades = depths(matrix.values)
+    for row, (name, pen) in enumerate(names[: canvas.height]):
+        middle = top + row * down + down // 2
+        canvas.write(x, middle, clip(name, left - 1), pen if pen.colour else ink.faint)
+        for column, depth in enumerate(shades[row].tolist()[: canvas.width]):
+            start = x + left + column * across
+            if math.isnan(depth):
+                canvas.write(start + (across - 1) // 2, middle, "·", ink.rule)
+            elif across < needed:
+                canvas.write(start, middle, _DEPTHS[round(4 * depth)] * across, ink.accent)
+            else:
+                canvas.fill(start, top + row * down, across, down, ink.shade(0.1 + 0.9 * depth))
+                canvas.right(
+                    start + (across + needed - 1) // 2, middle, texts[row * count + column]
+                )
+    if top + len(names) > canvas.height:
+        more = f"+{top + len(names) - canvas.height + 1} more"
+        canvas.write(
+            0, canvas.height - 1, more.ljust(canvas.width), ink.faint._replace(ground=ink.shade(0))
+        )

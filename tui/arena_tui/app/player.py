@@ -1,0 +1,178 @@
+"""Playing stored matches at a human pace, however fast the tournament runs."""
+
+import time
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.events import Click
+from textual.widget import Widget
+
+from arena_tournaments.feed import Replay
+from arena_tournaments.figures import digits_for, figure
+from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip
+from arena_tui.app.parts.plot import flow
+from arena_tui.app.scenes import match_scene, practice_scene
+from arena_tui.app.source import Source
+from arena_tui.app.stage import Stage
+from arena_tui.app.widgets import Picture
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
+MATCH_SECONDS = 60
+FRAME_RATES = 1.5, 10.0
+"""A match takes about `MATCH_SECONDS`, within these frames a second."""
+REST_SECONDS = 3.0
+"""On a match's last frame, before the next one."""
+SHARES = 0.06, 0.4
+"""Of one core, the most that drawing takes while the tournament runs, and after it."""
+
+
+class Player(Widget, can_focus=True):
+    """The seats, the scene and a time line. While `following`, it picks the next match itself."""
+
+    def __init__(self, source: Source, id: str, number: int | None, paused: bool) -> None:
+        super().__init__(id=id)
+        self.source, self.paused = source, paused
+        self.following = number is None
+        self.replay: Replay | None = None
+        self.frame, self.speed = 0, 1.0
+        self.stage = Stage(source, "stage")
+        self._seats = Picture(source, self._paint_seats, "seats")
+        self._timeline = Picture(source, self._paint_timeline, "timeline")
+        self._wanted, self._newest_seen, self._fetching = number, 0, False
+        self._position, self._ticked = 0.0, time.monotonic()
+        self._track = 0, 1
+        self._cpu = time.process_time()
+
+    def compose(self) -> ComposeResult:
+        yield self._seats
+        yield self.stage
+        yield self._timeline
+
+    def on_mount(self) -> None:
+        if self.replay:
+            self.redraw()
+        elif self._wanted:
+            self.open(self._wanted)
+        self._tick()
+
+    def take_over(self, other: "Player") -> None:
+        """Go on from where another player is."""
+        self.replay, self.frame, self._position = other.replay, other.frame, other._position
+        self._newest_seen = other._newest_seen
+
+    @property
+    def last(self) -> int:
+        return len(self.replay.view.frames) - 1 if self.replay else 0
+
+    @property
+    def practising(self) -> bool:
+        return self.following and bool(self.source.state.practices)
+
+    def open(self, number: int) -> None:
+        self._fetching = True
+        self.run_worker(partial(self._fetch, number), exclusive=True)
+
+    async def _fetch(self, number: int) -> None:
+        replay = await self.source.ask(lambda feed: feed.match(number))
+        self._fetching = False
+        if replay:
+            self.replay, self._newest_seen = replay, max(self._newest_seen, number)
+            self.seek(0)
+
+    def seek(self, frame: int) -> None:
+        self.frame = max(0, min(frame, self.last))
+        self._position, self._ticked = self.frame, time.monotonic()
+        self.redraw()
+
+    def toggle(self) -> None:
+        self.paused = not self.paused
+        self.seek(0 if self.frame == self.last and not self.paused else self.frame)
+
+    def change_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + steps, len(SPEEDS) - 1))]
+        self._timeline.redraw()
+
+    def redraw(self) -> None:
+        state = self.source.state
+        if self.practising:
+            self.stage.show(practice_scene(state.practices))
+        elif self.replay:
+            view = self.replay.view.until(self.frame)
+            self.stage.show(*match_scene(state.arena, view), view.labels)
+        else:
+            self.stage.show([])
+        self._seats.redraw()
+        self._timeline.redraw()
+
+    def _tick(self) -> None:
+        rate = self.speed * max(FRAME_RATES[0], min(self.last / MATCH_SECONDS, FRAME_RATES[1]))
+        now, cpu = time.monotonic(), time.process_time()
+        passed, cost = now - self._ticked, cpu - self._cpu
+        self._ticked, self._cpu = now, cpu
+        if self.screen.is_active and self.display and not self._fetching:
+            self._advance(passed * rate, REST_SECONDS * rate / self.speed)
+        # Frames are skipped rather than let drawing slow the run down.
+        pause = min(cost / SHARES[self.source.state.finished], 1.0)
+        self.set_timer(max(0.05, min(1 / rate, 0.25), pause), self._tick)
+
+    def _advance(self, frames: float, rest: float) -> None:
+        latest = self.source.state.latest
+        if self.replay and not self.paused and not self.practising:
+            self._position += frames
+            if (frame := min(int(self._position), self.last)) != self.frame:
+                self.frame, self._position = frame, min(self._position, frame + 1)
+                self.redraw()
+        if self.source.lost or not latest:
+            return
+        if self.replay is None:
+            self.open(self._wanted or latest)
+        elif self.following and not self.paused and self._position >= self.last + 1 + rest:
+            # With nothing new to show, it goes back through the earlier matches.
+            self.open(latest if latest != self._newest_seen else self.replay.number - 1 or latest)
+
+    def _paint_seats(self, canvas: Canvas) -> None:
+        ink, items = self.source.ink(), list[Span]()
+        if self.practising:
+            items = [ink.named(each.label) for each in self.source.state.practices]
+        elif self.replay:
+            seats, scores = self.replay.seats, self.replay.view.frames[self.frame].scores
+            digits = digits_for([seat.score for seat in seats])
+            for seat, score in zip(seats, scores, strict=True):
+                label, pen = ink.named(seat.label)
+                label = clip(label, max(8, canvas.width // len(seats) - 10))
+                shown = figure(seat.score if self.frame == self.last else score, digits)
+                items.append((f"{label} {f'✗ {seat.fault.kind}' if seat.fault else shown}", pen))
+            roomy = sum(len(text) + 2 for text, _ in items) <= canvas.width + 1
+            items = items if roomy else [ink.named(seat.label) for seat in seats]
+        if items:
+            canvas.spans(1, 0, flow(items, canvas.width - 1, 1, ink.faint)[0])
+
+    def _paint_timeline(self, canvas: Canvas) -> None:
+        ink = self.source.ink()
+        if self.practising:
+            canvas.write(1, 0, "Practice is under way. The matches follow.", ink.faint)
+        elif self.replay:
+            frames = self.replay.view.frames
+            end = f"{frames[-1].time:,}"
+            clock = f" {frames[self.frame].time:>{len(end)},}/{end}  {self.speed:g}× "
+            spans = [
+                (" ‖ paused " if self.paused else " ► playing ", ink.accent),
+                (f"#{self.replay.number} ", BOLD),
+                ("following " * self.following, ink.faint),
+            ]
+            start = canvas.spans(0, 0, spans)
+            self._track = start, max(1, canvas.width - len(clock) - start - 1)
+            done = round(self._track[1] * self.frame / max(self.last, 1))
+            rest = "─" * (self._track[1] - done)
+            canvas.spans(
+                start, 0, [("━" * done + "●", ink.accent), (rest, ink.rule), (clock, PLAIN)]
+            )
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self._timeline:
+            start, length = self._track
+            column = event.screen_x - self._timeline.region.x
+            if column < start:
+                self.toggle()
+            else:
+                self.seek(round((column - start) / length * self.last))

@@ -1,0 +1,176 @@
+"""The tournament screen. A large terminal shows all its panels, and a small one a choice of them."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+from textual.widgets import Footer, Input
+
+from arena_tui.app.frame import Framed
+from arena_tui.app.lists import FaultList, MatchList, PairwiseTable, Standings
+from arena_tui.app.match import MatchScreen
+from arena_tui.app.parts.canvas import Canvas
+from arena_tui.app.player import Player
+from arena_tui.app.source import Source
+from arena_tui.app.stage import Stage
+from arena_tui.app.widgets import Picture
+
+LARGE = 130, 36
+PANELS = ("Standings", "Live", "Pairwise", "Plots", "Matches", "Faults")
+
+
+class Plots(Stage, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "turn(-1)", show=False),
+        Binding("right", "turn(1)", "Page", key_display="←→"),
+    ]
+
+    def action_turn(self, step: int) -> None:
+        self.turn(step)
+
+
+class TournamentScreen(Framed):
+    AUTO_FOCUS = "#standings"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(n + 1), f"panel({n})", show=False) for n in range(len(PANELS))),
+        Binding("tab", "next_panel(1)", show=False),
+        Binding("shift+tab", "next_panel(-1)", show=False),
+        Binding("w", "watch", "Watch"),
+        Binding("slash", "filter", "Filter"),
+        Binding("z", "zoom", "Zoom"),
+        Binding("escape", "clear", show=False),
+    ]
+
+    def __init__(self, source: Source, paused: bool) -> None:
+        super().__init__(source)
+        self.standings = Standings(source, "standings", "Standings")
+        self.live = Player(source, "live", None, paused)
+        self.pairwise = PairwiseTable(source, "pairwise", "Pairwise")
+        self.plots = Plots(source, "plots")
+        self.matches = MatchList(source, "matches", "Matches")
+        self.faults = FaultList(source, "faults", "Faults")
+        self.panels: list[Widget] = [
+            *(self.standings, self.live, self.pairwise, self.plots, self.matches, self.faults)
+        ]
+        self.tabs = Picture(source, self._paint_tabs, "tabs")
+        hint = "Labels, a kind of fault, 'fault', #number or an id"
+        self.words = Input(placeholder=hint, max_length=200, compact=True, id="filter")
+        self.sides = Vertical(*self.panels[:2], id="left"), Vertical(*self.panels[2:], id="right")
+        self._chosen, self._lower, self._zoomed = 0, 1, False
+        self._tab_ends: list[int] = []
+
+    def compose(self) -> ComposeResult:
+        self._arrange()
+        yield self.banner
+        yield self.tabs
+        yield Container(*self.sides, id="panels")
+        yield self.words
+        yield Footer(compact=True)
+
+    def subject(self) -> str:
+        state = self.source.state
+        return state.format + (f" · seed {state.seed}" if state.seed else "")
+
+    def update(self) -> None:
+        state = self.source.state
+        for rows in (self.standings, self.pairwise, self.matches, self.faults):
+            rows.update()
+        self.plots.show([*state.scene, *[state.curves] * bool(state.curves.lines)])
+        self.live.redraw()
+        self.banner.redraw()
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        (width, height), state = self.app.size, self.source.state
+        large = width >= LARGE[0] and height >= LARGE[1] and not self._zoomed
+        shown = (
+            range(len(PANELS)) if large else [self._chosen] if self._zoomed else [0, self._lower]
+        )
+        for place, panel in enumerate(self.panels):
+            panel.display = place in shown
+        self.set_class(large, "large")
+        left, right = self.sides
+        left.display, right.display = min(shown) < 2, max(shown) >= 2
+
+        rows = 3 + max(1, len(state.standings) or len(state.labels))
+        top = min(rows, max(7, height * 2 // 5))
+        self.standings.styles.height = "1fr" if self._zoomed else top
+        left.styles.height = top if not large and left.display and right.display else "1fr"
+        self.pairwise.styles.height = (top if state.pairwise.entrants else 3) if large else "1fr"
+        self.faults.styles.height = 3 + min(len(state.faults), 3) if large else "1fr"
+        self.tabs.redraw()
+
+    def _paint_tabs(self, canvas: Canvas) -> None:
+        ink, x, self._tab_ends = self.source.ink(), 0, []
+        faults = sum(each.count for each in self.source.state.faults)
+        for place, name in enumerate(PANELS):
+            pen, text = ink.faint, f" {place + 1} {name} "
+            if name == "Faults" and faults:
+                pen, text = ink.alert, f"{text}({faults:,}) "
+            if place == self._chosen:
+                pen = pen._replace(colour=ink.palette.paper, ground=ink.palette.accent, bold=True)
+            x = canvas.write(x, 0, text, pen) + 1
+            self._tab_ends.append(x)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.tabs and event.screen_x < self._tab_ends[-1]:
+            self.action_panel(sum(end <= event.screen_x for end in self._tab_ends))
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget in self.panels and event.widget.has_focus and event.widget.display:
+            self._choose(self.panels.index(event.widget))
+
+    def _choose(self, place: int) -> None:
+        self._chosen, self._lower = place, place or self._lower
+        self._arrange()
+
+    def action_panel(self, place: int) -> None:
+        self._choose(place)
+        self.set_focus(self.panels[place])
+
+    def action_next_panel(self, step: int) -> None:
+        self.action_panel((self._chosen + step) % len(PANELS))
+
+    def action_zoom(self) -> None:
+        self._zoomed = not self._zoomed
+        self._arrange()
+
+    def action_watch(self) -> None:
+        screen = MatchScreen(self.source, None, self.live.paused)
+        screen.player.take_over(self.live)
+        self.app.push_screen(screen)
+
+    def key_enter(self) -> None:
+        if self.live.has_focus:
+            self.action_watch()
+
+    def action_filter(self) -> None:
+        self.action_panel(self.panels.index(self.matches))
+        self.words.display = True
+        self.set_focus(self.words)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.matches.filter(event.value)
+
+    def on_input_submitted(self) -> None:
+        self.words.display = bool(self.words.value)
+        self.set_focus(self.matches)
+
+    def show_matches_of(self, label: str) -> None:
+        self.action_clear()
+        self.matches.filter(entrant=label)
+        self.action_panel(self.panels.index(self.matches))
+
+    def action_clear(self) -> None:
+        """Drops the filter and the zoom."""
+        with self.words.prevent(Input.Changed):
+            self.words.clear()
+        self.words.display = self._zoomed = False
+        self.matches.filter()
+        self.action_panel(self._chosen)

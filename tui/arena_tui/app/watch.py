@@ -1,0 +1,112 @@
+"""The app: one feed, and the screens that show it."""
+
+import asyncio
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.theme import Theme
+
+from arena.text import one_line
+from arena_tournaments.feed import Feed
+from arena_tui.app.entrant import EntrantScreen
+from arena_tui.app.frame import Framed
+from arena_tui.app.help import HelpScreen
+from arena_tui.app.match import MatchScreen
+from arena_tui.app.parts.ink import DARK, LIGHT, Palette
+from arena_tui.app.source import Source
+from arena_tui.app.tournament import TournamentScreen
+from arena_tui.app.widgets import Rows
+
+PALETTES = {"dark": DARK, "light": LIGHT}
+
+
+def _theme(name: str, palette: Palette) -> Theme:
+    return Theme(
+        name,
+        primary=palette.accent,
+        accent=palette.accent,
+        error=palette.alert,
+        foreground=palette.text,
+        background=palette.paper,
+        surface=palette.paper,
+        panel=palette.band,
+        dark=palette.dark,
+        variables={"border-blurred": palette.rule, "text-muted": palette.faint},
+    )
+
+
+class Watch(App[None]):
+    """Raises what the feed raises if it gives no first state. It ends if `lifeline` closes."""
+
+    TITLE = "Arena"
+    CSS_PATH = "watch.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "change_palette", "Theme"),
+        Binding("question_mark", "help", "Help"),
+        Binding("q", "quit", "Quit"),
+        Binding("ctrl+c", "quit", show=False, priority=True),
+    ]
+
+    def __init__(
+        self, feed: Feed, theme: str = "dark", paused: bool = False, lifeline: int | None = None
+    ) -> None:
+        super().__init__()
+        self.source = Source(feed, feed.state(), self._complain)
+        self.tournament = TournamentScreen(self.source, paused)
+        self._paused, self._lifeline = paused, lifeline
+        for name, palette in PALETTES.items():
+            self.register_theme(_theme(name, palette))
+        self.theme, self.source.palette = theme, PALETTES[theme]
+
+    def get_default_screen(self) -> TournamentScreen:
+        return self.tournament
+
+    def on_mount(self) -> None:
+        self._update()
+        self._following = asyncio.create_task(self.source.follow(self._update))
+        self._following.add_done_callback(self._followed)
+        if self._lifeline is not None:
+            asyncio.get_running_loop().add_reader(self._lifeline, self._orphaned, self._lifeline)
+
+    def _followed(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled():
+            self.call_later(task.result)  # raises its error, rather than show old standings
+
+    def _orphaned(self, lifeline: int) -> None:
+        asyncio.get_running_loop().remove_reader(lifeline)
+        self.exit(return_code=1)
+
+    def on_unmount(self) -> None:
+        self._following.cancel()
+        self.source.close()
+
+    def _update(self) -> None:
+        shown = [screen for screen in self.screen_stack if isinstance(screen, Framed)]
+        for screen in shown[-1:]:
+            screen.update()
+
+    def _complain(self, message: str) -> None:
+        self.notify(one_line(message, 300), severity="error", markup=False)
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        if isinstance(event.target, int):
+            self.push_screen(MatchScreen(self.source, event.target, self._paused))
+        elif isinstance(self.screen, EntrantScreen):
+            self.screen.label = event.target
+            self.screen.update()
+        else:
+            self.push_screen(EntrantScreen(self.source, event.target))
+
+    def on_entrant_screen_matches_wanted(self, event: EntrantScreen.MatchesWanted) -> None:
+        self.pop_screen()
+        self.tournament.show_matches_of(event.label)
+
+    def action_change_palette(self) -> None:
+        self.theme = "light" if self.theme == "dark" else "dark"
+        self.source.palette = PALETTES[self.theme]
+        self._update()
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen())

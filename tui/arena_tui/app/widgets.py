@@ -1,0 +1,128 @@
+"""Widgets that show canvases, so that no text of a tournament ever meets a markup parser."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+
+from arena_tui.app.parts.canvas import Canvas
+from arena_tui.app.parts.ink import Pen
+from arena_tui.app.source import Source
+
+
+class Picture(Widget):
+    """Whatever `paint` draws. Only the lines that changed go to the terminal."""
+
+    def __init__(
+        self, source: Source, paint: Callable[[Canvas], None], id: str, band: bool = False
+    ) -> None:
+        super().__init__(id=id)
+        self.source, self._paint, self._band = source, paint, band
+        self._strips: list[Strip] = []
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        canvas, palette = Canvas(*self.size), self.source.palette
+        if canvas.width and canvas.height:
+            self._paint(canvas)
+        base = Pen(palette.text, ground=palette.band if self._band else palette.paper)
+        before = self._strips
+        self._strips = [Strip(canvas.line(y, base), canvas.width) for y in range(canvas.height)]
+        changed = [y for y, strip in enumerate(self._strips) if before[y : y + 1] != [strip]]
+        if changed:
+            self.refresh(*(Region(0, y, canvas.width, 1) for y in changed))
+
+    def render_line(self, y: int) -> Strip:
+        if y < len(self._strips):
+            return self._strips[y]
+        return Strip.blank(self.size.width, self.rich_style)
+
+
+class Rows(ScrollView, can_focus=True):
+    """A list of any length under a fixed header, with a cursor. It draws only what is in view."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "choose", "Open"),
+        Binding("up,k", "move(-1)", show=False),
+        Binding("down,j", "move(1)", show=False),
+        Binding("pageup", "turn(-1)", show=False),
+        Binding("pagedown", "turn(1)", show=False),
+        Binding("home", "move(-1000000000)", show=False),
+        Binding("end", "move(1000000000)", show=False),
+    ]
+    empty = "No match has finished yet."
+
+    class Chosen(Message):
+        """A row was opened: an entrant's label, or a match's number."""
+
+        def __init__(self, target: str | int) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, source: Source, id: str, title: str) -> None:
+        super().__init__(id=id, classes="panel")
+        self.source, self.border_title = source, title
+        self.count = self.cursor = 0
+
+    def update(self) -> None:
+        """Take in the source's state."""
+        raise NotImplementedError
+
+    def draw(self, canvas: Canvas, row: int | None) -> None:
+        """One row, or the header for None."""
+        raise NotImplementedError
+
+    def target(self, row: int) -> str | int | None:
+        raise NotImplementedError
+
+    def resize(self, count: int) -> None:
+        self.count, self.cursor = count, max(0, min(self.cursor, count - 1))
+        self.virtual_size = Size(1, count + 1)
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        ink, row = self.source.ink(), self.scroll_offset.y + y - 1
+        chosen = y > 0 and row == self.cursor < self.count and self.has_focus
+        canvas = Canvas(self.scrollable_content_region.width, 1)
+        if not self.count:
+            canvas.write(1, 0, self.empty * (y == 0), ink.faint)
+        elif row < self.count:
+            self.draw(canvas, row if y else None)
+        if chosen:
+            canvas.write(0, 0, "›", ink.accent)
+        ground = ink.palette.band if chosen else ink.palette.paper
+        return Strip(canvas.line(0, Pen(ink.palette.text, ground=ground)), canvas.width)
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def on_click(self, event: events.Click) -> None:
+        place = event.get_content_offset(self)
+        if place is not None and 0 < place.y <= self.count - self.scroll_offset.y:
+            self.cursor = self.scroll_offset.y + place.y - 1
+            self.refresh()
+            self.action_choose()
+
+    def action_move(self, rows: int) -> None:
+        self.cursor = max(0, min(self.cursor + rows, self.count - 1))
+        top = min(self.cursor, max(self.scroll_offset.y, self.cursor - self.size.height + 2))
+        self.scroll_to(y=top, animate=False, immediate=True)
+        self.refresh()
+
+    def action_turn(self, pages: int) -> None:
+        self.action_move(pages * (self.size.height - 1))
+
+    def action_choose(self) -> None:
+        if self.count and (target := self.target(self.cursor)) is not None:
+            self.post_message(self.Chosen(target))
