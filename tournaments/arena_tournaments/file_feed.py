@@ -31,9 +31,9 @@ from arena_tournaments.feed import (
 )
 from arena_tournaments.logs import Logs, selected_logs
 from arena_tournaments.reader import Reader
-from arena_tournaments.scores import FAULTS, ROW, Scores, in_schedule_order
+from arena_tournaments.scores import FAULTS, ROW, Scores, in_schedule_order, meetings
 from arena_tournaments.settings import Settings
-from arena_tournaments.standings import MetricMeans, meetings, rank, seed_means
+from arena_tournaments.standings import MetricMeans, rank_tournament, seed_means
 
 CURVE_POINTS = 60
 PRACTICES_SHOWN = 8
@@ -155,7 +155,7 @@ class FileFeed:
 
     def _rank(self, reader: Reader) -> State:
         settings, scores = self._settings, in_schedule_order(self._scores)
-        standings, pairwise = rank(scores, settings.ranked, MetricMeans())
+        standings, pairwise = rank_tournament(scores, settings, MetricMeans())
         return State(
             arena=settings.conditions.arena,
             format=settings.format,

@@ -6,14 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def half_width(samples: NDArray[np.float64]) -> float | None:
-    """Of the 95% interval for the mean. NaNs are left out, and one sample gives no interval."""
+def student(freedom: float) -> float:
+    """How many standard errors make half of a 95% interval."""
     from scipy.special import stdtrit
 
+    return float(stdtrit(freedom, 0.975))
+
+
+def half_width(samples: NDArray[np.float64]) -> float | None:
+    """Of the 95% interval for the mean. NaNs are left out, and one sample gives no interval."""
     samples = samples[~np.isnan(samples)]
     if len(samples) < 2:
         return None
-    return float(stdtrit(len(samples) - 1, 0.975) * samples.std(ddof=1) / math.sqrt(len(samples)))
+    return float(student(len(samples) - 1) * samples.std(ddof=1) / math.sqrt(len(samples)))
 
 
 def anytime_half_width(samples: NDArray[np.float64]) -> float | None:

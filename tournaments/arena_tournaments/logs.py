@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -25,7 +26,8 @@ def selected_logs(reader: Reader, label: str | None, everything: bool = False) -
     entrants = reader.entrants()
     if label is not None and all(each.label != label for each in entrants.values()):
         raise unknown("entrant", label, {each.label for each in entrants.values()})
-    wanted = (each for each in reader.logs() if label in (None, entrants[each.entrant].label))
+    own = [number for number, each in entrants.items() if each.label == label]
+    wanted = chain.from_iterable(map(reader.logs, own)) if own else reader.logs()
     if everything:
         yield from (Logs(entrants[entry.entrant].label, [entry]) for entry in wanted)
         return
@@ -34,10 +36,10 @@ def selected_logs(reader: Reader, label: str | None, everything: bool = False) -
     counts: dict[int, int] = defaultdict(int)
     for entry in wanted:
         counts[entry.entrant] += 1
-        own = faults[entry.entrant]
+        distinct = faults[entry.entrant]
         # A fault in practice is repeated by each match, which has no traceback of its own.
-        if entry.fault and len(own) < SHOWN:
-            own.setdefault(entry.fault, entry)
+        if entry.fault and len(distinct) < SHOWN:
+            distinct.setdefault(entry.fault, entry)
         elif not entry.fault and len(others[entry.entrant]) < SHOWN:
             others[entry.entrant].append(entry)
     for number, count in sorted(counts.items()):

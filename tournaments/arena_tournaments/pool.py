@@ -2,6 +2,7 @@
 
 import os
 import select
+import socket
 import subprocess
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,18 +11,19 @@ from itertools import islice
 from typing import Protocol
 
 from arena import limits
+from arena.entrants import Entrant
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
 from arena.hosting.spawning import spawn
 from arena.plans import Plan
-from arena.playing import perform
+from arena.playing import Remote, perform
 from arena.records import Record
 from arena.sources import Fetch
 from arena_protocols.channel import Channel
 from arena_protocols.codec import Decoder
 from arena_tournaments.worker import BATCH_SECONDS, Batch, Report
 
-Deliver = Callable[[list[Record]], None]
+Deliver = Callable[[list[Record]], object]
 
 MOST_DEATHS = 10
 """Of workers that held one plan. By then it is the plan that kills them."""
@@ -43,6 +45,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_installed(entrant: Entrant) -> None:
+    """Refuse an installed agent of which this machine has another version."""
+    if (here := entrant.source.content_here) != entrant.source.content:
+        raise InputError(
+            f"{entrant.label} entered as {entrant.source.content}, and this machine has "
+            f"{here or 'no such package'}. Install that version to go on."
+        )
+
+
 class OwnProcess:
     """One plan at a time, where a debugger can reach it."""
 
@@ -50,8 +61,11 @@ class OwnProcess:
         self._hosts = Hosts()
 
     def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+        def progress(so_far: Record) -> None:
+            deliver([so_far])
+
         for plan in plans:
-            deliver([perform(plan, self._hosts, fetch, lambda so_far: deliver([so_far]))])
+            deliver([perform(plan, self._hosts, fetch, progress)])
 
     def close(self) -> None:
         self._hosts.close()
@@ -69,17 +83,32 @@ class Worker:
     def fileno(self) -> int:
         return self.channel.socket.fileno()
 
-    def give(self, plans: list[Plan], fetch: Fetch) -> None:
+    def give(self, plans: list[Plan], fetch: Fetch, remote: Remote | None = None) -> None:
         if fresh := sum(self._blob_sizes.values()) > MOST_BLOBS:
             self._blob_sizes.clear()
         wanted = {key for plan in plans for key in plan.needs()} - self._blob_sizes.keys()
         blobs = {key: fetch(key) for key in wanted}
         self._blob_sizes |= {key: len(data) for key, data in blobs.items()}
         self.plans = plans
-        with suppress(ConnectionError):  # reading will find that it has died
-            self.channel.send(Batch(plans, blobs, fresh))
+        with suppress(ConnectionError, EOFError):  # reading will find that it has died
+            self.channel.send(Batch(plans, blobs, fresh, list(remote or ())))
+            if remote:
+                self.channel.receive()
+                for stream in remote.values():
+                    socket.send_fds(self.channel.socket, [b"."], [stream.fileno()])
 
-    def stop(self) -> None:
+    def finish(self, deliver: Deliver) -> Record:
+        """Wait for the record of its one plan. Practice so far is delivered meanwhile."""
+        try:
+            while not (report := _decode_report(self.channel.receive())).last:
+                deliver(report.records)
+        except EOFError:
+            raise StoppedError("its worker died") from None
+        self.plans = []
+        report.check()
+        return report.records[0]
+
+    def close(self) -> None:
         """An idle worker gets a moment to tidy up. A busy one's template does that for it."""
         self.channel.socket.close()
         with suppress(subprocess.TimeoutExpired):
@@ -106,14 +135,14 @@ class Workers:
             self._hand_out(waiting, fetch)  # first, so that they work while this stores
             if records := [record for report in reports for record in report.records]:
                 deliver(records)
-            for kind, message in (report.error for report in reports if report.error):
-                raise InputError(message) if kind == "InputError" else StoppedError(message)
+            for report in reports:
+                report.check()
 
     def close(self) -> None:
         for worker in self._workers:
             worker.channel.socket.close()
         while self._workers:
-            self._workers.pop().stop()
+            self._workers.pop().close()
 
     def _hand_out(self, waiting: Iterator[Plan], fetch: Fetch) -> None:
         while True:
@@ -143,7 +172,7 @@ class Workers:
 
     def _bury(self, worker: Worker) -> None:
         self._workers.remove(worker)
-        worker.stop()
+        worker.close()
         self._returned.extend(worker.plans)
         self._batch, plan = 1, worker.plans[0]
         self._deaths[plan.id] += 1

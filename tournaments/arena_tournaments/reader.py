@@ -81,6 +81,22 @@ class Reader:
         rows = self._db.execute(query, (retired,))
         return {number: json.decode(text, type=Entrant) for number, text in rows}
 
+    def current(self, label: str) -> Entrant | None:
+        """The entrant that has this label now."""
+        query = "SELECT entrant FROM entrants WHERE label = ? AND NOT retired"
+        row = self._db.execute(query, (label,)).fetchone()
+        return json.decode(row[0], type=Entrant) if row else None
+
+    def retirements(self) -> int:
+        """How many entrants have been replaced or withdrawn."""
+        return int(self._db.execute("SELECT total(retired) FROM entrants").fetchone()[0])
+
+    def submitted_bytes(self, label: str) -> int:
+        """The size of all that has entered under a label."""
+        query = """SELECT total(length(data)) FROM blobs WHERE key IN (
+            SELECT json_extract(entrant, '$.source.content') FROM entrants WHERE label = ?)"""
+        return int(self._db.execute(query, (label,)).fetchone()[0])
+
     def has_blob(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM blobs WHERE key = ?", (key,)).fetchone())
 
@@ -93,6 +109,10 @@ class Reader:
     def count(self) -> int:
         """The number of matches."""
         return int(self._db.execute("SELECT count(*) FROM matches").fetchone()[0])
+
+    def rounds(self) -> int:
+        """One more than the last round that has a match."""
+        return int(self._db.execute("SELECT ifnull(max(round) + 1, 0) FROM matches").fetchone()[0])
 
     def positions(self, round: int) -> set[int]:
         """Those that have been played in a round."""

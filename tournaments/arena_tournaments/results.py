@@ -10,7 +10,7 @@ from arena.scene import Scene
 from arena_tournaments import analysis, exhibits
 from arena_tournaments.analysis import Comparison, PointResults, Population
 from arena_tournaments.reader import Reader
-from arena_tournaments.standings import MetricMeans, Pairwise, Standing, rank
+from arena_tournaments.standings import MetricMeans, Pairwise, Standing, rank_tournament
 
 
 class Results(Struct):
@@ -54,7 +54,7 @@ def summarise(reader: Reader) -> Results:
         if points := analysis.by_point(settings, scores, metrics):
             standings, pairwise = analysis.in_turn(points), Pairwise([], [], [])
         else:
-            standings, pairwise = rank(scores, settings.ranked, metrics)
+            standings, pairwise = rank_tournament(scores, settings, metrics)
         return Results(
             settings.conditions.arena,
             settings.seed,

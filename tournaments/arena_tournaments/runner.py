@@ -12,14 +12,13 @@ from typing import Any
 from arena.entrants import Given
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
-from arena.plans import Plan, PracticePlan
+from arena.plans import MatchPlan, Plan, PracticePlan
 from arena.records import PracticeRecord, Record
 from arena.registry import registry
 from arena.sources import Blobs
 from arena_tournaments.formats import next_round
-from arena_tournaments.formats.rounds import Round
 from arena_tournaments.options import Request, make_request
-from arena_tournaments.pool import OwnProcess, Pool, Workers, cores
+from arena_tournaments.pool import OwnProcess, Pool, Workers, check_installed, cores
 from arena_tournaments.reader import Reader
 from arena_tournaments.results import Results, load
 from arena_tournaments.scores import Scores, in_schedule_order
@@ -44,7 +43,8 @@ def run(
     `seeds`, `seed`, `rules`, `preset`, `format`, `seats`, `house`, `workers`, `host`, `out`, ...
     """
     request = make_request(arena, entrants, options)
-    return resume(prepare(request), workers=request.options.workers, progress=progress)
+    workers, cluster = request.options.workers, request.options.cluster
+    return resume(prepare(request), workers=workers, cluster=cluster, progress=progress)
 
 
 def prepare(request: Request) -> Path:
@@ -53,7 +53,10 @@ def prepare(request: Request) -> Path:
     settings = resolve_settings(request, blobs)
     next_round(settings, [])
     with Hosts() as hosts, redirect_stdout(sys.stderr):
-        hosts.admit(settings.conditions, settings.entrants, blobs.__getitem__)
+        for own in [*map(settings.at, settings.points)] or [settings]:
+            hosts.admit(own.conditions, own.entrants, blobs.__getitem__)
+    if request.options.cluster:
+        make_pool(settings, cluster=request.options.cluster).close()
     out = request.options.out
     for path in [Path(out)] if out else _default_paths(settings):
         try:
@@ -67,19 +70,33 @@ def prepare(request: Request) -> Path:
 
 
 def resume(
-    path: str | os.PathLike[str], *, workers: int | None = None, progress: Progress | None = None
+    path: str | os.PathLike[str],
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress | None = None,
 ) -> Results:
-    """Play whatever a results file still lacks."""
+    """Play whatever a results file still lacks, here or on the Dask `cluster` at an address."""
     with Reader(path) as reader:
         settings, finished = reader.settings(), reader.get("finished")
+    if settings.seed is None:
+        raise InputError(f"{path} holds a server's results. Go on with `arena serve`.")
     if not finished:
         _check_installation(settings)
-        size = workers or (1 if settings.conditions.host == "inline" else cores())
-        pool: Pool = OwnProcess() if size == 1 else Workers(size)
+        pool = make_pool(settings, workers, cluster)
         # What an inline agent prints must not spoil a document on standard output.
-        with Store(reader.path) as store, closing(pool), redirect_stdout(sys.stderr):
+        with closing(pool), Store(reader.path) as store, redirect_stdout(sys.stderr):
             conduct(store, pool, progress or (lambda stage, done, planned: None))
     return load(path)
+
+
+def make_pool(settings: Settings, workers: int | None = None, cluster: str | None = None) -> Pool:
+    if cluster:
+        from arena_tournaments.cluster import Cluster
+
+        return Cluster(cluster)
+    size = workers or (1 if settings.conditions.host == "inline" else cores())
+    return OwnProcess() if size == 1 else Workers(size)
 
 
 def conduct(store: Store, pool: Pool, progress: Progress) -> None:
@@ -92,7 +109,7 @@ def conduct(store: Store, pool: Pool, progress: Progress) -> None:
         played = store.positions(len(finished))
         if left := upcoming.size - len(played):
             if settings.conditions.playable_arena().practice and (
-                due := _practices(upcoming, store)
+                due := due_practices(upcoming.plans(), store)
             ):
                 _perform(due, store, pool, progress, "practice", 0, len(due))
             matches = (plan for plan in upcoming.plans() if plan.position not in played)
@@ -101,8 +118,16 @@ def conduct(store: Store, pool: Pool, progress: Progress) -> None:
     store.put(finished=True)
 
 
-def _practices(upcoming: Round, store: Store) -> list[PracticePlan]:
-    wanted = {each.id: each for plan in upcoming.plans() for each in plan.practices().values()}
+def keep(store: Store, records: list[Record]) -> int:
+    """Store records, and tell plugins of the new matches. Gives how many those are."""
+    for record in (new := store.add(records)):
+        registry().announce(record)
+    return len(new)
+
+
+def due_practices(plans: Iterable[MatchPlan], store: Store) -> list[PracticePlan]:
+    """Those that must be played before these matches."""
+    wanted = {each.id: each for plan in plans for each in plan.practices().values()}
     return [practice for key, practice in wanted.items() if not store.has_blob(key)]
 
 
@@ -117,9 +142,8 @@ def _perform(
 ) -> None:
     def deliver(records: list[Record]) -> None:
         nonlocal done
-        for record in (new := store.add(records)):
-            registry().announce(record)
-        done += len(new) + sum(isinstance(r, PracticeRecord) and r.finished for r in records)
+        done += keep(store, records)
+        done += sum(isinstance(r, PracticeRecord) and r.finished for r in records)
         progress(stage, done, planned)
 
     progress(stage, done, planned)
@@ -130,11 +154,7 @@ def _check_installation(settings: Settings) -> None:
     """Half a tournament by one version of an agent and half by another would rank neither."""
     settings.conditions.playable_arena()
     for entrant in settings.entrants:
-        if (here := entrant.source.content_here) != entrant.source.content:
-            raise InputError(
-                f"{entrant.label} entered as {entrant.source.content}, and this machine has "
-                f"{here or 'no such package'}. Install that version to go on."
-            )
+        check_installed(entrant)
 
 
 def _default_paths(settings: Settings) -> Iterator[Path]:

@@ -1,5 +1,6 @@
 """Results as one array, with a row per seat per match. Formats and standings read this."""
 
+from collections.abc import Iterator
 from typing import Any, get_args
 
 import numpy as np
@@ -30,3 +31,15 @@ Scores = NDArray[Any]
 def in_schedule_order(scores: Scores) -> Scores:
     """Sums over this order are the same, to the last bit, however the results arrived."""
     return scores[np.lexsort((scores["seat"], scores["position"], scores["round"]))]
+
+
+def meetings(scores: Scores, key: str = "match") -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """Indices of rows and of their rivals: other entrants' rows in the same run of `key`."""
+    groups, who = scores[key], scores["entrant"]
+    for gap in range(1, len(scores)):
+        first = np.flatnonzero(groups[gap:] == groups[:-gap])
+        if not len(first):
+            return
+        first = first[who[first] != who[first + gap]]
+        yield first, first + gap
+        yield first + gap, first

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from arena.entrants import Entrant
 from arena_tournaments.intervals import half_width, separated
-from arena_tournaments.scores import FAULTS, Scores, in_schedule_order
+from arena_tournaments.scores import FAULTS, Scores, in_schedule_order, meetings
+from arena_tournaments.settings import Settings
+from arena_tournaments.weighing import EqualOpponents, against_the_field
 
 
 class Standing(Struct):
@@ -79,29 +81,59 @@ class MetricMeans:
         }
 
 
+class EqualSeats:
+    """An entrant's score is its mean over its seats, and each seed's mean is one sample."""
+
+    def __init__(self, scores: Scores, size: int) -> None:
+        seats = np.maximum(np.bincount(scores["entrant"], minlength=size), 1)
+        self._means = np.bincount(scores["entrant"], scores["score"], size) / seats
+        self._by_seed = seed_means(scores, size)
+
+    def mean(self, entrant: int) -> float:
+        return float(self._means[entrant])
+
+    def half_width(self, entrant: int) -> float | None:
+        return half_width(self._by_seed[entrant])
+
+    def separated(self, first: int, second: int) -> bool:
+        return separated(self._by_seed[first], self._by_seed[second])
+
+
+def rank_tournament(
+    scores: Scores, settings: Settings, metrics: MetricMeans
+) -> tuple[list[Standing], Pairwise]:
+    """As `rank`, except that a server ranks against its current field, all opponents alike."""
+    if settings.seed is not None:
+        return rank(scores, settings.ranked, metrics)
+    scores = against_the_field(scores, settings.entrants)
+    return rank(scores, settings.ranked, metrics, EqualOpponents(scores, settings.ranked))
+
+
 def rank(
-    scores: Scores, entrants: Sequence[Entrant], metrics: MetricMeans
+    scores: Scores,
+    entrants: Sequence[Entrant],
+    metrics: MetricMeans,
+    weighed: EqualOpponents | None = None,
 ) -> tuple[list[Standing], Pairwise]:
     """The standings of those `entrants` who have played, and their pairwise table."""
     scores = in_schedule_order(scores)
     who, size = scores["entrant"], int(scores["entrant"].max(initial=0)) + 1
     seats = np.bincount(who, minlength=size)
-    means = np.bincount(who, scores["score"], size) / np.maximum(seats, 1)
+    estimates = weighed or EqualSeats(scores, size)
     order = sorted(
         (each for each in entrants if each.number < size and seats[each.number]),
-        key=lambda each: (-means[each.number], each.label),
+        key=lambda each: (-estimates.mean(each.number), each.label),
     )
-    by_seed = seed_means(scores, size)
     matches, wins = _count_matches(scores, size), _count_matches(scores[_winners(scores)], size)
     faults = np.bincount(who * 8 + scores["fault"], minlength=size * 8).reshape(size, 8)
 
     standings: list[Standing] = []
     for place, entrant in enumerate(order):
         number = entrant.number
-        score, width = float(means[number]), half_width(by_seed[number])
+        score, width = estimates.mean(number), estimates.half_width(number)
         tied = place and math.isclose(score, standings[-1].score, rel_tol=1e-12)
         if place:
-            standings[-1].separated = separated(by_seed[order[place - 1].number], by_seed[number])
+            standings[-1].separated = estimates.separated(order[place - 1].number, number)
         standings.append(
             Standing(
                 rank=standings[-1].rank if tied else place + 1,
@@ -124,18 +156,6 @@ def seed_means(scores: Scores, size: int) -> NDArray[np.float64]:
     cells = scores["entrant"].astype(np.int64) * len(trials) + column
     totals = np.bincount(cells, scores["score"], size * len(trials))
     return _ratio(totals, np.bincount(cells, minlength=len(totals))).reshape(size, len(trials))
-
-
-def meetings(scores: Scores, key: str = "match") -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """Indices of rows and of their rivals: other entrants' rows in the same run of `key`."""
-    groups, who = scores[key], scores["entrant"]
-    for gap in range(1, len(scores)):
-        first = np.flatnonzero(groups[gap:] == groups[:-gap])
-        if not len(first):
-            return
-        first = first[who[first] != who[first + gap]]
-        yield first, first + gap
-        yield first + gap, first
 
 
 def _merit(scores: Scores) -> NDArray[np.float64]:

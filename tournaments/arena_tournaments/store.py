@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from msgspec import json, structs
 
@@ -15,7 +16,7 @@ from arena.playing import lesson_blob
 from arena.recording import compress
 from arena.records import MatchRecord, PracticeRecord, Record
 from arena.registry import DISTRIBUTION
-from arena.sources import Blobs
+from arena.sources import Blobs, Source
 from arena_protocols.codec import encode
 from arena_tournaments import schema
 from arena_tournaments.reader import Reader
@@ -71,6 +72,36 @@ class Store(Reader):
                 elif self._add_match(record):
                     new.append(record)
             return new
+
+    def enter(
+        self, label: str, source: Source, parameters: dict[str, Any], blobs: Blobs
+    ) -> Entrant:
+        """Add an entrant in place of the one with its label. The very same one keeps its place."""
+        self._db.execute("PRAGMA synchronous = FULL")  # its owner is told that it is safe
+        with self._writing():
+            self._db.execute("BEGIN IMMEDIATE")
+            current = self.current(label)
+            if current and (current.source, current.parameters) == (source, parameters):
+                return current
+            (number,) = self._db.execute("SELECT count(*) FROM entrants").fetchone()
+            entrant = Entrant(number, label, source, parameters)
+            self._retire(label)
+            _enter(self._db, [entrant], blobs)
+            return entrant
+
+    def retire(self, label: str) -> None:
+        """Take an entrant out of the field. Its matches are kept."""
+        with self._writing():
+            self._retire(label)
+
+    def drop_unfinished(self, practice: str | None = None) -> None:
+        """Forget one practice, or all, that will not be finished."""
+        with self._writing():
+            query = "DELETE FROM practices WHERE NOT finished AND id = ifnull(?, id)"
+            self._db.execute(query, (practice,))
+
+    def _retire(self, label: str) -> None:
+        self._db.execute("UPDATE entrants SET retired = 1 WHERE label = ?", (label,))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

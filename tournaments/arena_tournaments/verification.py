@@ -42,10 +42,13 @@ def _schedule(reader: Reader) -> Iterator[str]:
 
 def _matches(reader: Reader, host: Host, progress: Callable[[int, int], None]) -> Iterator[str]:
     numbers = reader.numbers()
+    remote = {number for number, each in reader.entrants().items() if each.source.kind == "remote"}
     with Hosts() as hosts:
         for done, number in enumerate(numbers, 1):
             record = reader.record(number)
             try:
+                if record.actions is None and any(seat.entrant in remote for seat in record.seats):
+                    raise MismatchError("its actions were too long to keep, and a seat was remote")
                 verify(record, hosts, reader.blob, host)
             except MismatchError as error:
                 yield f"match {record.id}: {error}"

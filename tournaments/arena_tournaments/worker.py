@@ -13,7 +13,7 @@ from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
 from arena.hosting.spawning import die_with_parent
 from arena.plans import Plan
-from arena.playing import perform
+from arena.playing import Remote, perform
 from arena.records import Record
 from arena.sources import Blobs
 from arena_protocols.channel import Channel
@@ -29,6 +29,8 @@ class Batch(Struct):
     plans: list[Plan]
     blobs: Blobs
     fresh: bool
+    remote: list[int] = []
+    """The remote seats of its one plan. The worker asks for their streams, which then follow."""
 
 
 class Report(Struct):
@@ -40,6 +42,12 @@ class Report(Struct):
     error: tuple[str, str] | None = None
     """The class and message of an exception that ended the work."""
 
+    def check(self) -> None:
+        """Raise that exception."""
+        if self.error:
+            kind, message = self.error
+            raise InputError(message) if kind == "InputError" else StoppedError(message)
+
 
 def main(connection: socket.socket, parent: str) -> None:
     """Carry out batches until the pool closes the socket."""
@@ -50,18 +58,34 @@ def main(connection: socket.socket, parent: str) -> None:
         while True:
             batch = decode_batch(channel.receive())
             blobs = batch.blobs if batch.fresh else blobs | batch.blobs
-            channel.send(_carry_out(batch.plans, hosts, blobs, channel))
+            streams = _receive_streams(batch.remote, channel)
+            report = _carry_out(batch.plans, hosts, blobs, channel, streams)
+            for stream in streams.values():
+                stream.close()
+            channel.send(report)
     sys.stdout.flush()
     os._exit(0)  # there is nothing more to tidy, and the pool is waiting
 
 
-def _carry_out(plans: list[Plan], hosts: Hosts, blobs: Blobs, channel: Channel) -> Report:
+def _receive_streams(seats: list[int], channel: Channel) -> dict[int, socket.socket]:
+    """They wait until asked for, since an ordinary read would lose them."""
+    if seats:
+        channel.send(None)
+    return {
+        seat: socket.socket(fileno=socket.recv_fds(channel.socket, 1, 1)[1][0]) for seat in seats
+    }
+
+
+def _carry_out(
+    plans: list[Plan], hosts: Hosts, blobs: Blobs, channel: Channel, remote: Remote
+) -> Report:
+    def progress(so_far: Record) -> None:
+        channel.send(Report([so_far], False))
+
     report, began = Report([]), time.perf_counter()
     for plan in plans:
         try:
-            record = perform(
-                plan, hosts, blobs.__getitem__, lambda so_far: channel.send(Report([so_far], False))
-            )
+            record = perform(plan, hosts, blobs.__getitem__, progress, remote)
         except Exception as error:
             expected = isinstance(error, InputError | StoppedError)
             report.error = type(error).__name__, str(error) if expected else traceback.format_exc()

@@ -7,34 +7,53 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import parameters, serving
 
 MISMATCHES_SHOWN = 20
 
 
 @click.command()
-@parameters.results
+@click.argument("results", type=click.Path(path_type=Path), required=False)
+@serving.ticket
 @parameters.as_json
-def standings(results: Path, as_json: bool) -> None:
-    """Show the standings and the pairwise table."""
+def standings(results: Path | None, ticket: str | None, as_json: bool) -> None:
+    """Show the standings and the pairwise table.
+
+    RESULTS is a results file or a server's folder.
+    """
     from arena_tournaments.results import load
     from arena_tui.cli.tables import show_results
 
-    show_results(load(results), as_json)
+    if ticket := serving.ticket_or_results(ticket, results):
+        from arena_tournaments.server.client import Client
+
+        with Client(ticket) as client:
+            show_results(client.standings(), as_json)
+    elif results:
+        show_results(load(results), as_json)
 
 
 @click.command()
-@parameters.results
+@click.argument("results", type=click.Path(path_type=Path), required=False)
 @click.argument("entrant", required=False)
+@serving.ticket
 @click.option("--all", "everything", is_flag=True, help="Show every match, not a few of each.")
-def logs(results: Path, entrant: str | None, everything: bool) -> None:
-    """Show what agents printed, and why they faulted."""
+def logs(results: Path | None, entrant: str | None, ticket: str | None, everything: bool) -> None:
+    """Show what agents printed, and why they faulted. A ticket shows those of its own agent."""
     from arena_tournaments.logs import selected_logs
     from arena_tournaments.reader import Reader
     from arena_tui.cli.tables import show_logs
 
-    with Reader(results) as reader:
-        show_logs(selected_logs(reader, entrant, everything), results)
+    if ticket and results and not entrant and not results.exists():
+        results, entrant = None, str(results)
+    if ticket := serving.ticket_or_results(ticket, results):
+        from arena_tournaments.server.client import Client
+
+        with Client(ticket) as client:
+            show_logs(client.logs(entrant, everything), None)
+    elif results:
+        with Reader(results) as reader:
+            show_logs(selected_logs(reader, entrant, everything), results)
 
 
 @click.command()

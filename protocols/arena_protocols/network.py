@@ -1,0 +1,222 @@
+"""Messages over ZeroMQ: a server's `Listener` and a client's `Line`, always under CURVE."""
+
+import secrets
+import socket
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import zmq
+from zmq.utils import z85
+from zmq.utils.monitor import recv_monitor_message
+
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.contest import FromServer, Part
+from arena_protocols.tickets import Address, Ticket
+
+FRAME = 1 << 19
+"""The most that a client sends at once. A larger message goes in parts."""
+FRAME_READ = 4 * FRAME
+"""Up to this size a frame is refused with a reason. Past it, ZeroMQ drops the connection."""
+ROUTE_BYTES = 16
+"""Anyone can claim the routing id of a client that has left, so it must be too long to guess."""
+QUEUED = 32
+"""The messages that may wait on one of a server's connections, each way."""
+REACH_SECONDS = 4.0
+
+_DOMAIN = "arena"
+# Plain numbers, since arithmetic on pyzmq's enums costs more than a system call.
+_NOW, _MORE, _READABLE = int(zmq.NOBLOCK), int(zmq.NOBLOCK | zmq.SNDMORE), int(zmq.POLLIN)
+_EVENTS = int(zmq.EVENTS)
+
+_decode_from_server: Decoder[FromServer] = Decoder(FromServer)
+
+
+class UnreachableError(Exception):
+    """The other end cannot be reached, or has gone."""
+
+
+class DeniedError(Exception):
+    """The server does not let this ticket's key in."""
+
+
+def new_keys() -> tuple[bytes, bytes]:
+    """A public key and its secret."""
+    public, secret = zmq.curve_keypair()
+    return z85.decode(public), z85.decode(secret)
+
+
+def _open(context: zmq.Context[Any], kind: int, address: Address) -> zmq.Socket[bytes]:
+    """TCP finds dead peers for us. ZeroMQ's heartbeats would cut off a slow, large message."""
+    made: zmq.Socket[bytes] = context.socket(kind)
+    made.linger = 0
+    made.ipv6 = address.host.startswith("[")
+    made.tcp_keepalive, made.tcp_keepalive_cnt = 1, 3
+    made.tcp_keepalive_idle, made.tcp_keepalive_intvl = 5, 3
+    made.tcp_maxrt = 20_000
+    return made
+
+
+class Arrival(NamedTuple):
+    """A message, with where replies go and the key that CURVE proved its sender to hold."""
+
+    route: bytes
+    key: str
+    """In Z85. Unlike the route, which the client chooses, this is an identity."""
+    payload: bytes
+    single: bool
+    """False if more frames followed, which have been dropped."""
+
+
+class _Doorkeeper(NamedTuple):
+    callback: Callable[[str, bytes], bool]
+
+
+class Listener:
+    """A ROUTER that never blocks. `admits` is asked about each new key, in another thread."""
+
+    def __init__(self, bind: Address, secret: bytes, admits: Callable[[str], bool]) -> None:
+        from zmq.auth.thread import ThreadAuthenticator
+
+        self._context: zmq.Context[Any] = zmq.Context()
+        self._authenticator = ThreadAuthenticator(self._context)
+        self._authenticator.start()
+        doorkeeper = _Doorkeeper(lambda domain, key: admits(key.decode()))
+        self._authenticator.configure_curve_callback(_DOMAIN, doorkeeper)
+
+        router = self._socket = _open(self._context, zmq.ROUTER, bind)
+        router.curve_server, router.curve_secretkey = True, secret
+        router.zap_domain, router.handshake_ivl = _DOMAIN.encode(), 10_000
+        router.router_mandatory = True
+        router.maxmsgsize, router.backlog = FRAME_READ, 1024
+        router.sndhwm = router.rcvhwm = QUEUED
+        try:
+            host = bind.host if router.ipv6 else socket.gethostbyname(bind.host)
+            router.bind(f"tcp://{host}:{bind.port}")
+        except (OSError, zmq.ZMQError) as error:
+            self.close()
+            raise UnreachableError(error.strerror) from None
+        self.port = Address.parse(router.getsockopt_string(zmq.LAST_ENDPOINT)).port
+
+    def fileno(self) -> int:
+        """It signals only a change, so wait on it only once `receive` has given None."""
+        return self._socket.fileno()
+
+    def receive(self) -> Arrival | None:
+        """The next message, taking the connections in turn."""
+        router = self._socket
+        if not router.get(_EVENTS) & _READABLE:  # type: ignore[operator]
+            return None
+        route, frame = router.recv(), router.recv(copy=False)
+        single = not frame.more
+        while not single and router.recv(copy=False).more:
+            pass
+        return Arrival(route, frame.get("User-Id"), frame.bytes, single)  # type: ignore[arg-type]
+
+    def send(self, route: bytes, message: object) -> bool:
+        """False if the client has gone, or has left so much unread that this was dropped."""
+        payload = encode(message)
+        try:
+            self._socket.send(route, _MORE)
+        except zmq.ZMQError:
+            return False
+        self._socket.send(payload, _NOW)
+        return True
+
+    def close(self) -> None:
+        self._socket.close(linger=200)
+        self._authenticator.stop()
+        self._context.term()
+
+
+class Line:
+    """One connection to a server. It never reconnects by itself, which would hide lost messages.
+
+    Sending and receiving raise `UnreachableError` once it is broken.
+    """
+
+    def __init__(self, ticket: Ticket) -> None:
+        self._address = ticket.address
+        dealer = self._socket = _open(zmq.Context.instance(), zmq.DEALER, ticket.address)
+        dealer.curve_serverkey, dealer.curve_secretkey = ticket.server, ticket.secret
+        dealer.curve_publickey = zmq.curve_public(z85.encode(ticket.secret))
+        dealer.routing_id = b"a" + secrets.token_bytes(ROUTE_BYTES)
+        dealer.reconnect_ivl, dealer.sndhwm = -1, 0
+        self._monitor = dealer.get_monitor_socket(
+            zmq.EVENT_ALL & ~(zmq.EVENT_CONNECTED | zmq.EVENT_CONNECT_DELAYED),
+            f"inproc://{secrets.token_hex(8)}",
+        )
+        self._poller = zmq.Poller()
+        self._poller.register(dealer, zmq.POLLIN)
+        self._poller.register(self._monitor, zmq.POLLIN)
+        try:
+            self._shake_hands()
+        except BaseException:
+            self.close()
+            raise
+
+    def _shake_hands(self) -> None:
+        try:
+            self._socket.connect(f"tcp://{self._address}")
+        except zmq.ZMQError:
+            raise UnreachableError(f"{self._address} is not an address") from None
+        answered = self._monitor.poll(int(1000 * REACH_SECONDS))
+        event = recv_monitor_message(self._monitor)["event"] if answered else None
+        if event == zmq.EVENT_HANDSHAKE_FAILED_AUTH:
+            raise DeniedError("the server does not accept this ticket: it is revoked or mistyped")
+        if event in (None, zmq.EVENT_CLOSED, zmq.EVENT_CONNECT_RETRIED):
+            raise UnreachableError(f"cannot reach the server at {self._address}")
+        if event != zmq.EVENT_HANDSHAKE_SUCCEEDED:
+            raise UnreachableError(f"what answers at {self._address} is not this ticket's server")
+
+    def send(self, message: object) -> None:
+        payload = encode(message)
+        try:
+            if len(payload) <= FRAME:
+                self._socket.send(payload, _NOW)
+                return
+            size = FRAME // 2
+            for start in range(0, len(payload), size):
+                part = Part(payload[start : start + size], start + size >= len(payload))
+                self._socket.send(encode(part), _NOW)
+        except zmq.Again:
+            raise self._lost() from None
+
+    def watch(self, descriptor: int, wanted: bool = True) -> None:
+        """Have `wait` look at a descriptor too, or no longer."""
+        self._poller.register(descriptor, _READABLE * wanted)
+
+    def wait(self, seconds: float) -> tuple[FromServer | None, list[int]]:
+        """The server's next message if one comes, and the watched descriptors that are ready."""
+        message, descriptors, broken = None, [], False
+        for source, _ in self._poller.poll(int(1000 * seconds)):
+            if source is self._socket:
+                try:
+                    message = _decode_from_server(self._socket.recv())
+                except ProtocolError as error:
+                    raise UnreachableError(f"the server is not understood: {error}") from None
+            elif source is self._monitor:
+                broken = True
+            else:
+                descriptors.append(source)
+        if broken and message is None:
+            raise self._lost()
+        return message, descriptors
+
+    def receive(self, seconds: float) -> FromServer:
+        """The server's next message, which must come within `seconds`."""
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            # In short waits, since Windows delivers Ctrl-C only between them.
+            if (message := self.wait(min(left, 0.5))[0]) is not None:
+                return message
+        raise UnreachableError(f"the server at {self._address} does not answer")
+
+    def close(self) -> None:
+        if not self._socket.closed:
+            self._socket.disable_monitor()
+            self._monitor.close(linger=0)
+            self._socket.close()
+
+    def _lost(self) -> UnreachableError:
+        return UnreachableError(f"lost the server at {self._address}")

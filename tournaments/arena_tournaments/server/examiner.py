@@ -1,0 +1,91 @@
+"""The check of one upload, in a process of its own. The agent runs only in confinement."""
+
+import os
+import socket
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct, structs
+
+from arena.checks import Verdict, examine
+from arena.entrants import Entrant
+from arena.errors import InputError, StoppedError
+from arena.hosting.hosts import Hosts
+from arena.hosting.spawning import die_with_parent, spawn
+from arena.plans import Conditions
+from arena.rules import public_rules, resolve_rules
+from arena.sources import Blobs, Source
+from arena.submissions import pack, unpack
+from arena.validation import convert
+from arena_protocols.channel import Channel
+from arena_protocols.codec import Decoder, ProtocolError, decode
+from arena_protocols.contest import Submit
+
+
+class Exam(Struct):
+    terms: Conditions
+    label: str
+    upload: Submit
+
+
+class Finding(Struct):
+    """The verdict, with what enters if it holds no failure."""
+
+    verdict: Verdict
+    entrant: Entrant | None = None
+    blobs: Blobs = {}
+
+
+def trial_terms(contest: Conditions) -> Conditions:
+    """A brief game under the contest's public rules and the arena's default hidden ones.
+
+    The verdict carries the agent's output, so the check must hold nothing that is secret.
+    """
+    arena = contest.playable_arena()
+    public = public_rules(arena, contest.rules)
+    rules = resolve_rules(arena, brief=True)
+    for values in (public, public | dict(arena.brief)):
+        with suppress(InputError):  # they may not fit together with the defaults
+            rules = resolve_rules(arena, values)
+    return structs.replace(contest, rules=rules, host="auto")
+
+
+def check_upload(exam: Exam) -> Finding:
+    """Start an examiner, and wait for it."""
+    process, connection = spawn(__name__, os.environ, str(os.getpid()))
+    with process, connection:
+        channel = Channel(connection)
+        try:
+            channel.send(exam)
+            finding: Finding | str = Decoder(Finding | str)(channel.receive())
+        except (EOFError, OSError):
+            raise StoppedError("the check broke down on the server. Try again.") from None
+    if isinstance(finding, str):
+        raise StoppedError(finding)
+    return finding
+
+
+def main(connection: socket.socket, parent: str) -> None:
+    die_with_parent(int(parent))
+    channel = Channel(connection)
+    exam = Decoder(Exam)(channel.receive())
+    try:
+        channel.send(_examine(exam))
+    except (InputError, StoppedError, ProtocolError) as error:
+        channel.send(str(error))
+    os._exit(0)  # there is nothing more to tidy, and the player is waiting
+
+
+def _examine(exam: Exam) -> Finding:
+    upload = exam.upload
+    if not (files := unpack(upload.packed)):
+        raise InputError("the submission holds no files")
+    content, packed = pack("the submission", files)
+    parameters = convert(decode(upload.parameters), dict[str, Any], "parameter")
+    # Whatever the upload says, it is a submission, which `auto` always confines.
+    entrant = Entrant(0, exam.label, Source("submission", upload.reference, content), parameters)
+    blobs = {content: packed}
+    with Hosts() as hosts:
+        hosts.admit(exam.terms, [entrant], blobs.__getitem__)
+        verdict = examine(exam.terms, entrant, hosts, blobs)
+    return Finding(verdict) if verdict.failure else Finding(verdict, entrant, blobs)

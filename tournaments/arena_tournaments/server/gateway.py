@@ -1,0 +1,295 @@
+"""Every message comes in here. It is checked against its sender's ticket, then handed on.
+
+Nothing in the network loop waits or works for long: threads do, and send their answers back.
+"""
+
+import logging
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from msgspec import Raw, structs
+
+from arena import limits
+from arena.checks import Verdict
+from arena.entrants import Entrant
+from arena.errors import InputError, StoppedError
+from arena.plans import Conditions
+from arena.rules import public_rules
+from arena.text import one_line
+from arena_protocols import contest
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.contest import Part, Refused, Reply, Response
+from arena_protocols.messages import VERSION
+from arena_protocols.network import FRAME, ROUTE_BYTES, Arrival, Listener
+from arena_tournaments.reader import Reader
+from arena_tournaments.server.desk import Desk
+from arena_tournaments.server.keyring import Holder, Keyring
+from arena_tournaments.server.loop import READ, Loop
+from arena_tournaments.server.matchmaker import Matchmaker
+from arena_tournaments.server.quota import Quota
+from arena_tournaments.server.registrar import Registrar
+from arena_tournaments.server.relay import Relay, Session
+
+TICK_SECONDS = 0.25
+LARGEST = limits.PRODUCT + limits.MIB
+"""Of a message that comes in parts."""
+ENTRIES, ENTRY_SECONDS = 5, 10
+"""A player may enter this many agents at once, and then one every so many seconds."""
+REQUESTS = 500
+"""For each ticket and second. A request costs 1, 2 more per millisecond and 1 more per 64 KiB."""
+MOST_WAITING = 256
+
+_decode: Decoder[contest.FromClient] = Decoder(contest.FromClient)
+_decode_heading = Decoder(contest.Heading)
+
+log = logging.getLogger("arena.server")
+
+
+class RefusalError(Exception):
+    def __init__(self, reason: str, later: bool = False) -> None:
+        self.message = Refused(reason, later)
+
+
+@dataclass
+class Account:
+    """What one ticket is using."""
+
+    requests: Quota = field(default_factory=lambda: Quota(2 * REQUESTS, REQUESTS))
+    entries: Quota = field(default_factory=lambda: Quota(ENTRIES, 1 / ENTRY_SECONDS))
+    entering: bool = False
+    waiting: list[tuple[Arrival, contest.Reading]] = field(default_factory=list)
+    """Its questions. Only the first is at the desk, so that tickets take turns there."""
+    parts: dict[bytes, bytearray] = field(default_factory=dict)
+
+
+@dataclass
+class Gateway:
+    terms: Conditions
+    loop: Loop
+    listener: Listener
+    keyring: Keyring
+    relay: Relay
+    matchmaker: Matchmaker
+    registrar: Registrar
+    desk: Desk
+    results: Reader
+
+    def __post_init__(self) -> None:
+        self._holders: dict[str, Holder] = {}
+        self._accounts: dict[str, Account] = defaultdict(Account)
+        self._clerk = ThreadPoolExecutor(1, "desk")
+
+    def run(self, stop: threading.Event) -> None:
+        """Take a message and attend to the streams in turn, so that neither starves the other."""
+        self.loop.selector.register(self.listener, READ, lambda: None)
+        tick, retired = 0.0, self.results.retirements()
+        while not stop.is_set():
+            if (now := time.monotonic()) >= tick:
+                tick = now + TICK_SECONDS
+                self._read_keys()
+                self.relay.ping()
+                if retired != (retired := self.results.retirements()):  # by `arena revoke`
+                    self.matchmaker.field_changed()
+            if arrival := self.listener.receive():
+                try:
+                    self._take(arrival)
+                except RefusalError as refusal:
+                    self.listener.send(arrival.route, refusal.message)
+            self.loop.turn(0 if arrival else tick - now)
+        self._clerk.shutdown(cancel_futures=True)
+
+    def _read_keys(self) -> None:
+        if self.keyring.changed():
+            self._holders = self.keyring.holders()
+            for name, session in list(self.relay.sessions.items()):
+                if session.key not in self._holders:
+                    self.relay.dismiss(name, "this ticket has been revoked")
+            for key in self._accounts.keys() - self._holders.keys():
+                self._accounts[key].parts.clear()
+
+    def _take(self, arrival: Arrival) -> None:
+        route, key, payload, single = arrival
+        if not single or len(payload) > FRAME:
+            raise RefusalError(f"a message is one frame of at most {FRAME:,} bytes. Send parts.")
+        message = _parse(payload)
+        if type(message) is Part:
+            if (whole := self._gather(arrival, message)) is None:
+                return
+            message = _parse(payload := whole)
+        if type(message) is Response and self.relay.forward(key, route, message):
+            return
+
+        account = self._accounts[key]
+        if account.requests.wait():
+            raise RefusalError("this ticket is sending too many requests", later=True)
+        account.requests.spend(1)
+        holder = self._holder(key)
+        if len(route) < ROUTE_BYTES:
+            raise RefusalError(f"set the socket's routing id to {ROUTE_BYTES} random bytes or more")
+        self._serve(arrival, holder, account, message)
+
+    def _holder(self, key: str) -> Holder:
+        self._read_keys()
+        if key not in self._holders:
+            raise RefusalError("this ticket has been revoked")
+        return self._holders[key]
+
+    def _gather(self, arrival: Arrival, part: Part) -> bytes | None:
+        """The whole message, once its last part is here. A ticket has one under way at a time."""
+        if self._holder(arrival.key).spectator:
+            raise RefusalError("a spectator's ticket cannot enter an agent")
+        account = self._accounts[arrival.key]
+        parts = account.parts
+        for route in [route for route in parts if route != arrival.route]:
+            if not self.listener.send(route, contest.Ping()):
+                del parts[route]
+        data = parts.setdefault(arrival.route, bytearray())
+        data += part.data
+        if len(parts) > 2 or sum(map(len, parts.values())) > LARGEST:
+            del parts[arrival.route]
+            raise RefusalError(f"a ticket may have {limits.in_mib(LARGEST)} under way, no more")
+        return bytes(parts.pop(arrival.route)) if part.last else None
+
+    def _serve(
+        self, arrival: Arrival, holder: Holder, account: Account, message: contest.FromClient
+    ) -> None:
+        match message:
+            case Response():
+                # An answer may cross the end of its conversation, so the session goes on.
+                reason = f"conversation {message.conversation} is not yours, or is over"
+                raise RefusalError(reason, later=True)
+            case Part():
+                raise RefusalError("parts cannot hold parts")
+            case contest.Present():
+                session = self.relay.sessions.get(holder.name)
+                if session is None or session.route != arrival.route:
+                    raise RefusalError("this connection is not playing. Send connect first.")
+                self.relay.answer_roll(session)
+            case contest.About():
+                self.listener.send(arrival.route, _reply(self._about(holder)))
+            case contest.Submit() | contest.Connect():
+                self._enter(arrival, holder, account, message)
+            case _:
+                if len(account.waiting) >= MOST_WAITING:
+                    raise RefusalError("this ticket is sending too many requests", later=True)
+                account.waiting.append((arrival._replace(payload=b""), message))
+                if len(account.waiting) == 1:
+                    self._consult(holder, account)
+
+    def _about(self, holder: Holder) -> contest.Contest:
+        terms = self.terms
+        rules = public_rules(terms.playable_arena(), terms.rules)
+        return contest.Contest(
+            *holder, terms.arena, terms.version, rules, structs.asdict(terms.limits)
+        )
+
+    def _consult(self, holder: Holder, account: Account) -> None:
+        arrival, request = account.waiting[0]
+
+        def work() -> None:
+            began = time.thread_time()
+            answer = _attempt(lambda: _reply(self.desk.answer(holder, request)))
+            size = len(answer.value) if isinstance(answer, Reply) else 0
+            self.loop.soon(done, answer, 2000 * (time.thread_time() - began) + size / 65_536)
+
+        def done(answer: Reply | Refused, cost: float) -> None:
+            self.listener.send(arrival.route, answer)
+            account.requests.spend(cost)
+            del account.waiting[0]
+            if account.requests.wait():
+                busy = Refused("this ticket is sending too many requests", later=True)
+                while account.waiting:
+                    self.listener.send(account.waiting.pop()[0].route, busy)
+            elif account.waiting:
+                self._consult(holder, account)
+
+        self._clerk.submit(work)
+
+    def _enter(
+        self,
+        arrival: Arrival,
+        holder: Holder,
+        account: Account,
+        request: contest.Submit | contest.Connect,
+    ) -> None:
+        name, (route, key, *_) = holder.name, arrival
+        if holder.spectator:
+            raise RefusalError("a spectator's ticket cannot enter an agent")
+        if account.entering:
+            raise RefusalError("this ticket's last upload is still being checked", later=True)
+        resuming = isinstance(request, contest.Connect) and request.again
+        if (seconds := account.entries.wait()) and not resuming:
+            raise RefusalError(f"too many new agents. Try again in {seconds} s.", later=True)
+        account.entering = True
+
+        def submitted(verdict: Verdict, entrant: Entrant | None) -> None:
+            self.listener.send(route, _reply(verdict))
+            if entrant:
+                self.relay.dismiss(name, "an upload has replaced this agent")
+                self.matchmaker.field_changed()
+
+        def connected(entrant: Entrant, new: bool) -> None:
+            self.listener.send(route, _reply(None))
+            account.requests.spend(REQUESTS / 10)
+            if new:
+                account.entries.spend(1)
+                self.matchmaker.field_changed()
+            if key in self._holders:
+                self.relay.join(Session(key, route, entrant))
+
+        def done(outcome: Any) -> None:
+            account.entering = False
+            if isinstance(outcome, Refused):
+                self.listener.send(route, outcome)
+            else:
+                then(*outcome)
+
+        job: Callable[[], object]
+        then: Callable[..., None]
+        if isinstance(request, contest.Submit):
+            account.entries.spend(1)
+            job, then = partial(self.registrar.submit, key, name, request), submitted
+        else:
+            job, then = partial(self.registrar.connect, name, request), connected
+        threading.Thread(target=lambda: self.loop.soon(done, _attempt(job)), daemon=True).start()
+
+
+def _parse(payload: bytes) -> contest.FromClient:
+    try:
+        message = _decode(payload)
+        version = message.version if isinstance(message, contest.Request) else VERSION
+    except ProtocolError as error:
+        garbage = RefusalError(f"not a valid message: {one_line(str(error), limits.REASON)}")
+        try:
+            heading = _decode_heading(payload)
+        except ProtocolError:
+            raise garbage from None
+        if (version := heading.version) == VERSION or heading.name == "response":
+            raise garbage from None
+    if version != VERSION:
+        raise RefusalError(
+            f"this server speaks version {VERSION} of the protocol, not {version}. "
+            "Install the same version of Arena as the organiser."
+        )
+    return message
+
+
+def _reply(value: object) -> Reply:
+    return Reply(Raw(encode(value)))
+
+
+def _attempt(job: Callable[[], Any]) -> Any:
+    """What the job gives, or a refusal. An unforeseen error is for the organiser's eyes only."""
+    try:
+        return job()
+    except (InputError, StoppedError, ProtocolError) as error:
+        return Refused(str(error))
+    except Exception:
+        log.exception("A request failed.")
+        return Refused("the server failed to answer. Its log says why.")
