@@ -107,6 +107,7 @@ def _affinity_claims(runs: Mapping[tuple[str, str], Floats], times: list[int]) -
     early = runs["actual", "cheat"][:, times.index(5)].mean()
     perceived = runs["perceived", "cheat"].mean()
     honest, simple = runs["actual", "honest"].mean(), runs["actual", "simple"].mean()
+    feuds = (runs["actual", "simple"][:, -1] < 0).mean()
     higher = (runs["perceived", "uno"] > runs["actual", "uno"]).mean()
     return [
         Claim(
@@ -124,7 +125,8 @@ def _affinity_claims(runs: Mapping[tuple[str, str], Floats], times: list[int]) -
         Claim(
             "AMS keeps a high actual affinity for Honest and Simple (above 0.5 on average)",
             "high",
-            f"honest {honest:.2f}, simple {simple:.2f}",
+            f"honest {honest:.2f}, simple {simple:.2f}; "
+            f"for simple it ends below 0 in {feuds:.0%} of matches",
             bool(min(honest, simple) > 0.5),
         ),
         Claim(

@@ -8,13 +8,16 @@ MEAN_TO_DEVIATION = float(np.sqrt(np.pi / 2))
 RELATIVE_VARIANCE = np.pi / 2 - 1
 """Of |Z|, for a standard normal Z."""
 
+GUESS_WEIGHT = 20
+
 PROBATION = 4
 """Sound opinions that a suspect must deliver before it gets a weight."""
 
 
 class Beliefs:
-    """A seller's noise is its claimed expertise, plus what its effort adds in all eras, times a
-    ratio for each era. The more those ratios scatter, the less its claims count (empirical Bayes).
+    """A seller's noise is (claimed expertise + an extra for all eras) x a ratio for each era.
+
+    The more those ratios scatter, the less its claims count, as in empirical Bayes.
     """
 
     def __init__(self, seats: int, eras: int, worst: float) -> None:
@@ -66,24 +69,36 @@ class Beliefs:
     def expect(self, claimed: Floats, plausible: Flags) -> tuple[Floats, Floats, Floats]:
         """By seller and era: the root mean square error, its relative uncertainty, and the bias."""
         counts, claims, errors, signed = self.cells
-        spread = np.where(plausible, 0.1, 0.4)
-        weights = 1 / (claimed + 0.2) ** 2
-        guess = np.where(plausible, 0.1, 0.4 - claimed.mean(axis=1))
-        extra = (((errors - claims) * weights).sum(axis=1) + 20 * guess) / (
-            (counts * weights).sum(axis=1) + 20
-        )
-        prior = np.maximum(claimed + extra[:, None], 0.3 * claimed + 0.01)
-        expected = np.maximum(claims + counts * extra[:, None], 0.3 * claims + 0.01 * counts)
+        extra = self._extra_noise(claimed, plausible)[:, None]
+        # The floors keep a seller that beats its claims from seeming perfect.
+        prior = np.maximum(claimed + extra, 0.3 * claimed + 0.01)
+        expected = np.maximum(claims + counts * extra, 0.3 * claims + 0.01 * counts)
         ratios = (errors + 1e-9) / (expected + 1e-9)
-        known = counts / (counts + 8)
-        scatter = known * (ratios - 1) ** 2 - RELATIVE_VARIANCE / (counts + 8) * (counts > 0.5)
-        variance = np.maximum(
-            (scatter.sum(axis=1) + 2 * spread**2) / (known.sum(axis=1) + 2), 0.005
-        )
-        strength = (RELATIVE_VARIANCE / variance)[:, None]
+        strength = self._prior_strength(ratios, plausible)[:, None]
         noise = prior * (counts * ratios + strength) / (counts + strength)
-        doubt = np.sqrt(
-            RELATIVE_VARIANCE / (counts + strength) + 0.3 / (counts.sum(axis=1)[:, None] + 3)
-        )
+        doubt_of_seller = 0.3 / (counts.sum(axis=1)[:, None] + 3)
+        doubt = np.sqrt(RELATIVE_VARIANCE / (counts + strength) + doubt_of_seller)
+        # Bias is a share of the noise, the same in all eras. Thirty unbiased opinions are assumed.
         slant = signed.sum(axis=1) / (errors.sum(axis=1) + 30 * prior.mean(axis=1))
         return noise, doubt, slant[:, None] * noise
+
+    def _extra_noise(self, claimed: Floats, plausible: Flags) -> Floats:
+        """By seller, how far its errors exceed its claims, with precise opinions counting most."""
+        counts, claims, errors, _ = self.cells
+        weights = 1 / (claimed + 0.2) ** 2
+        # A liar starts out as a fair seller, so that it gets tried in every era.
+        guess = np.where(plausible, 0.1, 0.4 - claimed.mean(axis=1))
+        excess = ((errors - claims) * weights).sum(axis=1) + GUESS_WEIGHT * guess
+        extra: Floats = excess / ((counts * weights).sum(axis=1) + GUESS_WEIGHT)
+        return extra
+
+    def _prior_strength(self, ratios: Floats, plausible: Flags) -> Floats:
+        """By seller, how many opinions its claim is worth: fewer, the more its ratios scatter."""
+        counts = self.cells[0]
+        known = counts / (counts + 8)
+        by_chance = RELATIVE_VARIANCE / (counts + 8) * (counts > 0.5)
+        scatter = (known * (ratios - 1) ** 2 - by_chance).sum(axis=1)
+        guess = np.where(plausible, 0.1, 0.4) ** 2
+        variance = (scatter + 2 * guess) / (known.sum(axis=1) + 2)
+        strength: Floats = RELATIVE_VARIANCE / np.maximum(variance, 0.005)
+        return strength
