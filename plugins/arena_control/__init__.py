@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from arena import AgentEntry, Arena, Game, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
 from arena.scene import Scene
 from arena_control.drawing import draw_car, draw_pole
 from arena_control.rules import CAR_STEPS, CarObservation, ControlRules, PoleObservation, PoleRules
@@ -63,6 +63,7 @@ class DoublePole(Arena[PoleRules]):
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {
         "afrl": {"starts": "fixed", "steps": 100_000}
     }
+    brief: ClassVar[Mapping[str, object]] = {"steps": 500}
     observation = PoleObservation
     action = Annotated[
         NDArray[np.int64], Meta(description="For each cart: 0 pushes left, 1 not at all, 2 right")
@@ -104,4 +105,16 @@ def arena_agents() -> list[AgentEntry]:
     return [
         AgentEntry(arena.name, "random", "arena_control.agents:Random", "Acts at random")
         for arena in (MountainCar, DoublePole)
+    ]
+
+
+@hookimpl
+def arena_studies() -> list[StudyEntry]:
+    return [
+        StudyEntry(f"rl-sane-{name}", f"arena_control.studies:{study}", summary)
+        for name, study, summary in [
+            ("neat", "AgainstNeat", "RL-SANE against NEAT on the car and the pole"),
+            ("cmac", "AgainstCmac", "RL-SANE against CMAC: updates, states and time"),
+            ("bound", "StateBound", "A fixed state bound against small and large mutation"),
+        ]
     ]

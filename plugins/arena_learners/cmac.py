@@ -204,7 +204,6 @@ class Cmac(Learner):
             policy = blank_policy(task, self.tiles, self.tilings, most - room)
             _copy_tiles(table.weights, table.table, policy.weights, policy.table)
             practice.test(policy)
-            self.note(states=most - room)
+            self.note(states=most - room, table_full=float(room < 0))
             round_ += 1
             yield
-        print(f"practice ends early: more than capacity={self.capacity} tiles were visited")
