@@ -43,7 +43,7 @@ class Badges:
         self._places = {
             label: place for place, label in enumerate(dict.fromkeys([*labels, *seats]))
         }
-        self._seats = seats
+        self.seats = seats
 
     def named(self, label: str) -> Badge | None:
         return Badge(self._places[label]) if label in self._places else None
@@ -51,7 +51,7 @@ class Badges:
     def seated(self, seat: int | None) -> Badge | None:
         if seat is None:
             return None
-        return self.named(self._seats[seat]) if 0 <= seat < len(self._seats) else Badge(seat)
+        return self.named(self.seats[seat]) if 0 <= seat < len(self.seats) else Badge(seat)
 
     def of_lines(self, lines: Sequence[tuple[str, int | None]]) -> list[Badge]:
         """For each label and seat, its entrant's badge, or else one that no entrant has."""

@@ -16,7 +16,7 @@ from arena.errors import InputError, unknown
 from arena.records import Fault
 from arena.replay import Notes
 from arena.scene import Line, Series
-from arena_tournaments import schema
+from arena_tournaments import analysis, exhibits, schema
 from arena_tournaments.feed import (
     Details,
     Faults,
@@ -33,7 +33,7 @@ from arena_tournaments.logs import Logs, selected_logs
 from arena_tournaments.reader import Reader
 from arena_tournaments.scores import FAULTS, ROW, Scores, in_schedule_order, meetings
 from arena_tournaments.settings import Settings
-from arena_tournaments.standings import MetricMeans, rank_tournament, seed_means
+from arena_tournaments.standings import MetricMeans, Pairwise, rank_tournament
 
 CURVE_POINTS = 60
 PRACTICES_SHOWN = 8
@@ -155,7 +155,10 @@ class FileFeed:
 
     def _rank(self, reader: Reader) -> State:
         settings, scores = self._settings, in_schedule_order(self._scores)
-        standings, pairwise = rank_tournament(scores, settings, MetricMeans())
+        if points := analysis.by_point(settings, scores, MetricMeans()):
+            standings, pairwise = analysis.in_turn(points), Pairwise([], [], [])
+        else:
+            standings, pairwise = rank_tournament(scores, settings, MetricMeans())
         return State(
             arena=settings.conditions.arena,
             format=settings.format,
@@ -171,6 +174,9 @@ class FileFeed:
                 scores, {line.entrant: self._number(line.entrant) for line in standings}
             ),
             faults=list(self._faults(scores, reader)),
+            scene=exhibits.draw(
+                points, analysis.population(settings, scores), analysis.comparison(settings, scores)
+            ),
         )
 
     def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:
@@ -247,11 +253,13 @@ def _single_numbers(notes: Notes) -> Notes:
 
 
 def _curves(scores: Scores, numbers: dict[str, int]) -> Series:
-    by_seed = seed_means(scores, int(scores["entrant"].max(initial=0)) + 1)
+    order = np.argsort(scores["entrant"], kind="stable")
+    who, trials, points = (scores[name][order] for name in ("entrant", "trial", "score"))
     lines = []
     for label, number in numbers.items():
-        played = np.flatnonzero(~np.isnan(by_seed[number]))
-        means = np.cumsum(by_seed[number, played]) / np.arange(1, len(played) + 1)
+        own = slice(*np.searchsorted(who, [number, number + 1]))
+        played, seed = np.unique(trials[own], return_inverse=True)
+        means = np.cumsum(np.bincount(seed, points[own])) / np.cumsum(np.bincount(seed))
         kept = np.linspace(0, len(played) - 1, min(len(played), CURVE_POINTS)).round().astype(int)
-        lines.append(Line(label, (played[kept] + 1).tolist(), means[kept].tolist()))
+        lines.append(Line(label, (kept + 1).tolist(), means[kept].tolist()))
     return Series("Mean score as the seeds add up", lines, "seeds", "score")

@@ -1,5 +1,6 @@
 """Stored settings as the tournament file that would give them again."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -50,7 +51,10 @@ def _entry(label: str, entrant: Entrant) -> str:
     parameters = (
         f",{name}={json.encode(value).decode()}" for name, value in entrant.parameters.items()
     )
-    return f"{label}={entrant.source.reference.removesuffix(':')}{''.join(parameters)}"
+    source = entrant.source.reference.removesuffix(":")
+    # A folder's own name is not stored, but it is the default label.
+    source = re.sub(r"^agent\.py", lambda _: f"./{label}", source)
+    return f"{label}={label if entrant.source.kind == 'broken' else source}{''.join(parameters)}"
 
 
 def _pairs(table: Mapping[str, Any], between: str = "\n") -> str:

@@ -7,7 +7,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Footer, Log
 
@@ -31,7 +30,7 @@ class Opponents(Rows):
         self.resize(len(self.splits))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        ink, bar = self.source.ink(), max(0, canvas.width - 46)
+        ink, bar = self.source.ink(), max(0, canvas.width - 48)
         end = canvas.width - bar - 1
         texts, pen = ["met", "score", "ahead"], ink.faint
         if row is None:
@@ -81,7 +80,8 @@ class EntrantScreen(Framed):
     def compose(self) -> ComposeResult:
         yield self.banner
         yield self.summary
-        yield Horizontal(self.opponents, self.stage, id="results")
+        yield self.opponents
+        yield self.stage
         yield self.logs
         yield Footer(compact=True)
 
@@ -104,7 +104,8 @@ class EntrantScreen(Framed):
         ranks = {line.entrant: place for place, line in enumerate(self.source.state.standings)}
         order = sorted(details.opponents, key=lambda split: ranks.get(split.name, len(ranks)))
         self.opponents.splits = tuple(order)
-        self.opponents.display = bool(order)
+        self.opponents.styles.height = 3 + len(order)
+        self.opponents.set_class(not order, "unused")
         self.opponents.update()
         self.stage.show(self._scene(details))
         if (lines := list(_log_lines(details))) != self._log_lines:

@@ -215,7 +215,7 @@ class MatchList(Rows):
                 key=lambda seat: (seat[2] is not None, -seat[1]),
             )
             shown = min(len(seats), max(1, (canvas.width - left - 3) // 21))
-            room = min(36, (canvas.width - left - 3 * (shown < len(seats))) // shown)
+            room = min(30, (canvas.width - left - 3 * (shown < len(seats))) // shown)
             for place, (label, score, fault) in enumerate(seats[:shown]):
                 end = left + (place + 1) * room - 2
                 result: Span = (fault, ink.alert) if fault else (figure(score, self._digits), PLAIN)

@@ -22,7 +22,7 @@ FRAME_RATES = 1.5, 10.0
 """A match takes about `MATCH_SECONDS`, within these frames a second."""
 REST_SECONDS = 3.0
 """On a match's last frame, before the next one."""
-SHARES = 0.06, 0.4
+SHARES = 0.04, 0.4
 """Of one core, the most that drawing takes while the tournament runs, and after it."""
 
 
@@ -142,7 +142,7 @@ class Player(Widget, can_focus=True):
                 label = clip(label, max(8, canvas.width // len(seats) - 10))
                 shown = figure(seat.score if self.frame == self.last else score, digits)
                 items.append((f"{label} {f'✗ {seat.fault.kind}' if seat.fault else shown}", pen))
-            roomy = sum(len(text) + 2 for text, _ in items) <= canvas.width + 1
+            roomy = sum(len(text) + 2 for text, _ in items) <= canvas.width
             items = items if roomy else [ink.named(seat.label) for seat in seats]
         if items:
             canvas.spans(1, 0, flow(items, canvas.width - 1, 1, ink.faint)[0])

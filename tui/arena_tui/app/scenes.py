@@ -16,7 +16,9 @@ MOST_NOTES = 48
 
 def match_scene(arena: str, view: View) -> tuple[Scene, int]:
     """The last frame of a view, and how many parts come before the plots of notes."""
-    scene = [*_arenas_own(arena, view), _scores(view)]
+    scene, scores = _arenas_own(arena, view), _scores(view)
+    if not any(isinstance(part, Series) and part.lines == scores.lines for part in scene):
+        scene.append(scores)
     return [*scene, *_noted(view.labels, view.notes)], len(scene)
 
 
@@ -53,7 +55,7 @@ def _scores(view: View) -> Series:
 
 def _noted(labels: Sequence[str], notes: Sequence[Notes]) -> Scene:
     arrays = [
-        (f"{label}: {name}", series)
+        (f"{label} noted {name}", series)
         for label, own in zip(labels, notes, strict=True)
         for name, series in own.items()
         if np.ndim(series[-1].value) and np.size(series[-1].value)

@@ -11,7 +11,6 @@ from arena.scene import Graph, Grid, Matrix, Part, Shapes, Table
 from arena_tui.app.parts.diagrams import cell_size
 from arena_tui.app.parts.sheets import matrix_size, table_size
 
-MOST_ON_A_PAGE = 6
 _ANY = 1000
 
 Size = tuple[int, int]
@@ -38,14 +37,15 @@ class Need(NamedTuple):
 def need_of(part: Part, screen: Size) -> Need:
     if isinstance(part, Table | Matrix):
         width, height = table_size(part) if isinstance(part, Table) else matrix_size(part)
-        least = min(max(width + 2, 24), 70), min(height + 2, 12)
+        least = min(max(width + 2, 24), 70), min(height + 2, 12, screen[1])
         if isinstance(part, Table):
             return Need(least, (width + 10, height + 2))
         return Need(least, (width + 2 + 3 * len(part.columns), height + 2))
     if isinstance(part, Grid):
         across, down = cell_size(part, screen[0] - 2, screen[1] - 2)
         most = max(across, 2) * part.width + 2, max(down, 1) * part.height + 3
-        return Need((max(2 * part.width + 2, 24), part.height + 2), most, most[0] / most[1])
+        least = max(2 * part.width + 2, 24), min(part.height + 2, screen[1])
+        return Need(least, most, most[0] / most[1])
     if isinstance(part, Graph):
         columns = Counter(node.x for node in part.nodes)
         width = min(78, max(36, 4 + 11 * len(columns) if part.marks else 8 * len(columns)))
@@ -61,12 +61,15 @@ def pages(needs: tuple[Need, ...], size: Size, main: int) -> list[dict[int, Box]
     The first `main` parts share a page with later ones only if they would leave it bare.
     """
     found, start = [], 0
+    most = 3 + (size[0] * size[1] > 2_500) + 2 * (size[0] * size[1] > 5_000)
     while start < len(needs):
         end = max(main, 3) if start < main else len(needs)
-        for stop in range(min(end, len(needs), start + MOST_ON_A_PAGE), start, -1):
+        for stop in range(min(end, len(needs), start + most), start, -1):
             chosen = list(needs[start:stop])
-            if start == 0:
-                chosen[0] = chosen[0]._replace(weight=3)
+            if start == 0 and chosen[0].shape:
+                width, height = chosen[0].least
+                tall = max(height, min(size[1] * 2 // 3, chosen[0].most[1]))
+                chosen[0] = chosen[0]._replace(least=(width, tall), weight=4)
             layouts = [[Box(0, 0, *size)]] if len(chosen) == 1 else _layouts(chosen, size)
             if best := max(layouts, key=lambda boxes: _worth(chosen, boxes), default=None):
                 break
@@ -131,5 +134,5 @@ def _worth(needs: Sequence[Need], boxes: Sequence[Box]) -> float:
                 min(height, 1.3 * width / need.shape),
             )
         used = max(width * height, 1)
-        worth += need.weight * math.log(used) + 2 * used / max(box.width * box.height, 1)
+        worth += need.weight * math.log(used) + 3 * used / max(box.width * box.height, 1)
     return worth

@@ -59,7 +59,8 @@ class TournamentScreen(Framed):
         hint = "Labels, a kind of fault, 'fault', #number or an id"
         self.words = Input(placeholder=hint, max_length=200, compact=True, id="filter")
         self.sides = Vertical(*self.panels[:2], id="left"), Vertical(*self.panels[2:], id="right")
-        self._chosen, self._lower, self._zoomed = 0, 1, False
+        self._chosen, self._zoomed = 0, False
+        self._lower = self.panels.index(self.plots if source.state.scene else self.live)
         self._tab_ends: list[int] = []
 
     def compose(self) -> ComposeResult:

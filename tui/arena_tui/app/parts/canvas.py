@@ -83,7 +83,7 @@ class Canvas:
         lengths = np.ceil(np.abs(np.diff(points)).max(axis=0, initial=0) + 1e-6)
         along = np.concatenate([[0], np.cumsum(lengths)])
         steps = np.arange(along[-1] + 1)
-        steps = steps[steps % 4 < 2] if dashed else steps
+        steps = steps[steps % 6 < 4] if dashed else steps
         x, y = (np.floor(np.interp(steps, along, axis) + 0.500001).astype(int) for axis in points)
         inside = (x >= 0) & (x < 2 * self.width) & (y >= 0) & (y < 4 * self.height)
         x, y = x[inside], y[inside]

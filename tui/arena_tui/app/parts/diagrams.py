@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 
 import numpy as np
+from msgspec import structs
 
 from arena.scene import Graph, Grid, Mark, Point, Shapes
 from arena_tournaments.figures import depths
@@ -11,17 +12,18 @@ from arena_tui.app.parts.canvas import Canvas, width_of
 from arena_tui.app.parts.ink import Ink, Pen
 from arena_tui.app.parts.plot import Axis
 
-LARGEST_CELL = 7, 3
+TALLEST_CELL = 7
 
 
 def cell_size(grid: Grid, width: int, height: int) -> tuple[int, int]:
     """The columns and rows for one cell, about square. Zero rows means that cells must share."""
     across, down = width // max(grid.width, 1), height // max(grid.height, 1)
-    down = min(down, LARGEST_CELL[1], max(1, (across + 1) // 2))
+    down = min(down, TALLEST_CELL, max(1, (across + 1) // 2))
     return min(across, 2 * down + 1 if down else 2), down
 
 
 def draw_grid(canvas: Canvas, grid: Grid, ink: Ink) -> None:
+    grid = _around_marks(grid, canvas.width // 2, canvas.height)
     across, down = cell_size(grid, canvas.width, canvas.height)
     # A grid that is larger than the room is shrunk, and then several cells share a place.
     width = across or canvas.width / grid.width
@@ -44,7 +46,7 @@ def draw_grid(canvas: Canvas, grid: Grid, ink: Ink) -> None:
             if depth > 0:
                 canvas.fill(*corner(x, y), across, down, ink.shade(float(depth)))
     else:
-        canvas.fill(left, top, int(width * grid.width), int(height * grid.height), ink.shade(0.14))
+        canvas.fill(left, top, int(width * grid.width), int(height * grid.height), ink.shade(0.1))
         if min(width, height) >= 1:
             for y, x in np.ndindex(grid.height, grid.width):
                 if (x + y) % 2:
@@ -53,14 +55,29 @@ def draw_grid(canvas: Canvas, grid: Grid, ink: Ink) -> None:
         if 0 <= round(mark.x) < grid.width and 0 <= round(mark.y) < grid.height:
             pen = ink.toned(mark.seat, mark.tone)
             if grid.shades is None and mark.tone != "faint":
-                ground = pen.ground or ink.shade(0.7, pen.colour or ink.palette.text)
-                canvas.fill(*corner(mark.x, mark.y), across, down, ground)
+                pen = _counter(mark, ink)
+                canvas.fill(*corner(mark.x, mark.y), across, down, pen.ground or ink.palette.text)
             put(mark.x, mark.y, mark.glyph, pen)
+
+
+def _around_marks(grid: Grid, width: int, height: int) -> Grid:
+    """Of a grid that is too large, the part that holds all but the faint marks, if one does."""
+    places = np.array([(mark.x, mark.y) for mark in grid.marks if mark.tone != "faint"]).round()
+    size = np.minimum((width, height), (grid.width, grid.height))
+    if grid.shades is not None or not len(places) or (np.ptp(places, axis=0) >= size).any():
+        return grid
+    first, last = places.min(axis=0), places.max(axis=0)
+    # It moves in jumps of four cells where it can, so that the marks are seen to move.
+    corner = (4 * ((first + last + 1 - size) / 8).round()).clip(last + 1 - size, first)
+    x, y = corner.clip(0, (grid.width, grid.height) - size).tolist()
+    marks = [structs.replace(mark, x=mark.x - x, y=mark.y - y) for mark in grid.marks]
+    return structs.replace(grid, width=int(size[0]), height=int(size[1]), marks=marks)
 
 
 def draw_shapes(canvas: Canvas, shapes: Shapes, ink: Ink) -> None:
     x = Axis(*shapes.x_range, 0, canvas.width - 1)
-    y = Axis(*shapes.y_range, canvas.height - 1, 0)
+    spare = max(0, canvas.height - canvas.width // 3) // 2  # a tall panel would distort it
+    y = Axis(*shapes.y_range, canvas.height - 1 - spare, spare)
     for path in shapes.paths:
         points = np.reshape(path.points, (-1, 2))
         pen = ink.alert if path.tone == "alert" else ink.toned(path.seat, path.tone)
@@ -88,7 +105,7 @@ def draw_graph(canvas: Canvas, graph: Graph, ink: Ink) -> None:
         pen = ink.faint
         if weighted:
             colour = ink.palette.alert if edge.weight < 0 else ink.palette.accent
-            pen = Pen(ink.shade(1 + abs(edge.weight) / strongest, colour))
+            pen = Pen(ink.shade(1.4 + 0.68 * abs(edge.weight) / strongest, colour))
         columns, rows = zip(places[edge.source], places[edge.target], strict=True)
         canvas.trace(columns, rows, pen, dashed=edge.weight < 0)
     padded = (
@@ -97,6 +114,10 @@ def draw_graph(canvas: Canvas, graph: Graph, ink: Ink) -> None:
     for node, place in zip(graph.nodes, places, strict=True):
         pen = ink.toned(node.seat, node.tone)
         ground = pen.ground or ink.shade(0.4, pen.colour or ink.palette.text)
+        if canvas.height >= 24 and len(graph.nodes) <= 12:
+            for step in (-1, 0, 1):
+                box = " " * (width_of(node.label) + 4)
+                canvas.centre(place[0], place[1] + step, box, Pen(ground=ground))
         canvas.centre(
             *place, f" {node.label} " if padded else node.label, pen._replace(ground=ground)
         )
@@ -115,6 +136,9 @@ def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], ink: Ink) -> None
     x = max(0, min(x - (width - 1) // 2, canvas.width - width))
     y = next((y + step for step in (1, -1, 2, -2, 3, -3) if canvas.is_free(x, y + step, width)), y)
     for mark in marks:
-        colour = (ink.alert if mark.tone == "alert" else ink.toned(mark.seat, mark.tone)).colour
-        counter = Pen(ink.palette.paper, True, colour or ink.palette.text)
-        x = canvas.write(x, y, mark.glyph, counter) + 1
+        x = canvas.write(x, y, mark.glyph, _counter(mark, ink)) + 1
+
+
+def _counter(mark: Mark, ink: Ink) -> Pen:
+    """Solid colour, which can be seen from the back of a room."""
+    return Pen(ink.palette.paper, True, ink.toned(mark.seat, mark.tone).colour or ink.palette.text)

@@ -59,7 +59,7 @@ class Ink:
         return Pen(badge.colour(self.palette.dark) if badge else None, bold=True)
 
     def toned(self, seat: int | None, tone: str) -> Pen:
-        """For a mark, a node or a path. An alert that has an owner keeps the owner's colour."""
+        """For a mark, a node or a path."""
         own = self.of(self.badges.seated(seat))
         if tone == "alert":
             return (

@@ -40,6 +40,8 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough * 0.999)
     counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
+    if len(counts) < 2 and not (whole and step == 1):
+        return ticks(low, high, most + 1, whole)
     unit, suffix = (1e6, "M") if step >= 5e5 else (1e3, "k") if step >= 2e3 else (1, "")
     if step >= 1e9:
         unit, suffix = 1, ""
@@ -56,7 +58,9 @@ def draw_series(canvas: Canvas, series: Series, ink: Ink) -> None:
         (f"{badge.shape} {line.label}", ink.of(badge))
         for line, badge in zip(series.lines, owners, strict=True)
     ]
-    bottom = canvas.height - 2 - _legend(canvas, keys, ink)
+    # A match's seats are named above its scene, so a small plot of them needs no legend.
+    known = canvas.height < 14 and all(line.label in ink.badges.seats for line in series.lines)
+    bottom = canvas.height - 2 - (0 if known else _legend(canvas, keys, ink))
     every = np.concatenate([points for points, _ in curves], axis=1)
     x, y = _axes(canvas, every, bottom, series.x_label, ink)
 
@@ -74,7 +78,7 @@ def draw_series(canvas: Canvas, series: Series, ink: Ink) -> None:
         for across, up in points[:2].T[::-1][:40]:
             if canvas.is_free(x.cell(across), y.cell(up), 1):
                 canvas.write(x.cell(across), y.cell(up), badge.shape, ink.of(badge))
-                if len(points[0]) > 8:
+                if len(points[0]) > min(8, canvas.width // 10):
                     break
 
 

@@ -32,8 +32,10 @@ def draw_table(canvas: Canvas, table: Table, ink: Ink) -> None:
     for place, (name, column, width) in enumerate(
         zip(table.columns, columns, widths, strict=False)
     ):
-        pens = [ink.faint] + [
-            _owner(table, row, ink)[1] if place == 0 else PLAIN for row in range(shown)
+        owned = place == 0 or any(bar in text for text in column for bar in "━█")
+        pens = [
+            ink.faint,
+            *(_owner(table, row, ink)[1] if owned else PLAIN for row in range(shown)),
         ]
         right = place > 0 and is_numeric(column)
         for row, (text, pen) in enumerate(zip([name, *column], pens, strict=False)):
@@ -90,7 +92,7 @@ def draw_matrix(canvas: Canvas, matrix: Matrix, ink: Ink) -> None:
 
     for column, name in enumerate(matrix.columns):
         text, pen = ink.named(name)
-        text = clip(text, across - 1) if across > 4 else text.replace(" ", "")[: max(1, across - 1)]
+        text = clip(text, across - 1) if across > 7 else text.replace(" ", "")[: max(1, across - 1)]
         start = x + left + column * across + (across - width_of(text)) // 2
         canvas.write(start, top - 1, text, pen if pen.colour else ink.faint)
     shades = depths(matrix.values)

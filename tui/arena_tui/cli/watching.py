@@ -1,0 +1,130 @@
+"""Commands that show a tournament: the app and the report."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import click
+
+from arena_tui.cli import parameters, serving
+
+
+def _needs_terminal(context: click.Context, option: click.Parameter | None, wanted: bool) -> bool:
+    # The app reads standard input and draws on standard error, which leaves the output to --json.
+    if wanted and not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise click.UsageError("watching needs a terminal. `arena standings` prints plain text.")
+    return wanted
+
+
+watch_option = click.option(
+    "--watch", is_flag=True, callback=_needs_terminal, help="Open the app on the run."
+)
+
+
+@click.command()
+@click.argument("results", type=click.Path(path_type=Path), required=False)
+@serving.ticket
+@click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", show_default=True)
+@click.option("--paused", is_flag=True, help="Open matches paused.")
+@click.option("--lifeline", type=int, hidden=True)
+@click.pass_context
+def watch(
+    context: click.Context,
+    results: Path | None,
+    ticket: str | None,
+    theme: str,
+    paused: bool,
+    lifeline: int | None,
+) -> None:
+    """Watch a tournament, running or finished.
+
+    RESULTS is a results file or a server's folder. With neither that nor a ticket, it is the
+    newest file in results/.
+    """
+    from arena_tournaments.feed import Feed
+    from arena_tui.app.watch import Watch
+    from arena_tui.cli.output import remark
+
+    feed: Feed
+    if ticket and not results:
+        from arena_tournaments.server.spectating import TicketFeed
+
+        feed = TicketFeed(ticket)
+    else:
+        from arena_tournaments.file_feed import FileFeed
+
+        feed = FileFeed(results or _newest())
+    with closing(feed):
+        app = Watch(feed, theme, paused, lifeline)
+        _needs_terminal(context, None, True)
+        app.run()
+    if lifeline is not None and not app.return_code and not app.source.state.finished:
+        remark("The run goes on. Ctrl-C stops it, and `arena resume` finishes it later.")
+    context.exit(app.return_code or 0)
+
+
+def _newest() -> Path:
+    files = sorted(Path("results").glob("*.db"), key=lambda path: path.stat().st_mtime)
+    if not files:
+        raise click.UsageError("give a results file or --ticket. There is none in results/.")
+    return files[-1]
+
+
+@contextmanager
+def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
+    """The app on a run, in place of its progress bar, which appears once the app is left.
+
+    The app has a process of its own, so that neither its drawing nor its end touches the run.
+    """
+    from arena_tui.cli.output import progress_bar, remark
+
+    lifeline, held_end = os.pipe()
+    words = ["watch", "--lifeline", str(lifeline), "--", str(path)]
+    app = subprocess.Popen(
+        [sys.executable, "-P", "-m", "arena_tui", *words], stdout=2, pass_fds=[lifeline]
+    )
+    os.close(lifeline)
+    bars: list[Callable[[str, int, int], None]] = []
+    terminal = os.dup(2)
+
+    def progress(stage: str, done: int, planned: int) -> None:
+        if not bars and app.poll() is not None:
+            os.dup2(terminal, 2)
+            bars.append(later.enter_context(progress_bar()))
+        for bar in bars:
+            bar(stage, done, planned)
+
+    # What inline agents and plugins print would spoil the screen, so it waits in a file.
+    with tempfile.TemporaryFile("w+", errors="replace") as printed, ExitStack() as later:
+        os.dup2(printed.fileno(), 2)
+        try:
+            yield progress
+            app.wait()
+        finally:
+            os.close(held_end)
+            app.wait()
+            os.dup2(terminal, 2)
+            os.close(terminal)
+            printed.seek(0)
+            for line in printed:
+                remark(line.rstrip("\n"))
+
+
+@click.command()
+@parameters.results
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html",
+    help="[default: RESULTS, ending in .html]",
+)
+def report(results: Path, out: Path | None) -> None:
+    """Write the results as one HTML file."""
+    from arena_tournaments.report.tournament import write_report
+    from arena_tui.cli.output import say
+
+    say(str(write_report(results, out)))
