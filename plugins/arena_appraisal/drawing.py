@@ -1,4 +1,4 @@
-"""The match screen: the market now, client shares, who buys from whom, and affinities."""
+"""The match screen: the market now, balances, client shares, who buys from whom, and affinities."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,10 @@ from arena import View
 from arena.scene import Line, Matrix, Scene, Series, Table
 
 RECENT = 10
-"""Frames over which trade is summed, so that the picture does not flicker."""
+"""Frames over which trade is averaged, so that the picture does not flicker."""
+
+SMOOTHING = 5
+"""Frames over which client shares are averaged, for the same reason."""
 
 MOST_LINES = 8
 AFFINITIES = ("actual", "perceived")
@@ -20,6 +23,7 @@ def draw(view: View) -> Scene:
     shown = sorted(leaders[:MOST_LINES])
     return [
         _market(view, leaders),
+        _balances(view, shown),
         _shares(view, shown),
         *_trade(view),
         *_affinities(view, shown),
@@ -34,7 +38,7 @@ def _market(view: View, leaders: list[int]) -> Table:
         [
             view.labels[seat],
             f"{now.scores[seat]:,.0f}",
-            f"{clients[seat] / sum(clients):.0%} " + "█" * round(10 * clients[seat] / max(clients)),
+            f"{clients[seat] / sum(clients):.0%} " + "━" * round(10 * clients[seat] / max(clients)),
             f"{errors[seat]:.3g}" if errors else "",
             str(requests[seat]) if requests else "",
         ]
@@ -44,9 +48,19 @@ def _market(view: View, leaders: list[int]) -> Table:
     return Table(f"The market after {now.time} steps", columns, rows, leaders)
 
 
+def _balances(view: View, shown: list[int]) -> Series:
+    times = [frame.time for frame in view.frames]
+    lines = [
+        Line(view.labels[seat], times, [frame.scores[seat] for frame in view.frames], seat)
+        for seat in shown
+    ]
+    return Series("Balances", lines, "step")
+
+
 def _shares(view: View, shown: list[int]) -> Series:
     times = [frame.time for frame in view.frames]
-    clients = np.array([frame.snapshot["clients"] for frame in view.frames])
+    totals = np.cumsum([frame.snapshot["clients"] for frame in view.frames], axis=0)
+    clients = np.concatenate((totals[:SMOOTHING], totals[SMOOTHING:] - totals[:-SMOOTHING]))
     shares = 100 * clients / clients.sum(axis=1, keepdims=True)
     lines = [Line(view.labels[seat], times, shares[:, seat].tolist(), seat) for seat in shown]
     return Series("Client shares", lines, "step", "%")
@@ -60,7 +74,7 @@ def _trade(view: View) -> Iterator[Matrix]:
     steps = [bought for bought in recent if bought is not None]
     bought = np.mean(steps, axis=0).round(1) if steps else np.zeros((seats, seats))
     np.fill_diagonal(bought, np.nan)
-    yield Matrix("Opinions a step: row buys from column", view.labels, view.labels, bought.tolist())
+    yield Matrix("Opinions: row buys from column", view.labels, view.labels, bought.tolist())
 
 
 def _affinities(view: View, shown: list[int]) -> Iterator[Series]:

@@ -147,14 +147,16 @@ class AppraisalGame(Game):
             return check_answers(value, key, self.opinions.book.count_for(seat))
         if key == "efforts":
             return check_answers(value, key, self.opinions.book.count_for(seat), low=0.0)
+        share = MOST_REQUESTS // seats
         if key == "certainties":
-            return check_rows(value, key, ("seller", "era"), (seats, rules.eras, 0), MOST_REQUESTS)
+            most = max(share, rules.certainty_cap)
+            return check_rows(value, key, ("seller", "era"), (seats, rules.eras, 0), most)
         if key == "reputations":
             counts = seats, seats, rules.eras
-            return check_rows(value, key, ("seller", "subject", "era"), counts, MOST_REQUESTS)
+            return check_rows(value, key, ("seller", "subject", "era"), counts, share)
         paintings = self.starts[seat + 1] - self.starts[seat]
         if key == "opinions":
-            most = max(MOST_REQUESTS, paintings * rules.opinion_cap)
+            most = max(share, paintings * rules.opinion_cap)
             return check_rows(value, key, ("seller", "painting"), (seats, paintings, 0), most)
         if key == "own_efforts":
             if value is not None and not rules.own_opinions:

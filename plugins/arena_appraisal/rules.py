@@ -12,8 +12,8 @@ LARGEST = 1e12
 VALUES = range(1000, 100_001, 1000)
 """What a painting may be worth. All are equally likely."""
 
-MOST_REQUESTS = 100_000
-"""The longest list of requests in one action, unless the opinion cap allows more."""
+MOST_REQUESTS = 1_000_000
+"""In one phase. Each seat may list an equal share of these, or more if a cap allows it."""
 
 Price = Annotated[float, Meta(ge=0, le=1e6)]
 

@@ -25,7 +25,7 @@ from tests.plugins.appraisal.wild import Wild, random_rules
         ({"ask_opinions": "all"}, "is not a number"),
         ({"ask_certainties": [(1, -1)]}, "era -1"),
         ({"ask_reputations": [(1, 0, 10)]}, "era 10"),
-        ({"ask_reputations": np.broadcast_to(0, (10**9, 3))}, "the limit is 100,000"),
+        ({"ask_reputations": np.broadcast_to(0, (10**9, 3))}, "the limit is 500,000"),
         ({"answer_certainties": [0.5, 0.5]}, "one number for each of the 1 requests"),
         ({"answer_reputations": math.inf}, "answers holds inf"),
         ({"accept_reputations": 0.5}, "true or false"),

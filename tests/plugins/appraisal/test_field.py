@@ -75,13 +75,14 @@ def test_rules_that_would_fill_memory_are_refused():
 
 def test_the_scene_shows_the_market_shares_trade_and_affinities(matches):
     view: View = matches[0].view()
-    market, shares, trade, actual, perceived = Appraisal().draw(view)
+    market, balances, shares, trade, actual, perceived = Appraisal().draw(view)
     assert isinstance(market, Table)
     assert market.rows[0][1] == f"{max(seat.score for seat in matches[0].seats):,.0f}"
+    assert balances.lines[UNO].y[-1] == matches[0].seats[UNO].score
     assert isinstance(shares, Series)
     assert sum(line.y[-1] for line in shares.lines) == pytest.approx(100)
     assert isinstance(trade, Matrix)
     assert trade.values[UNO][CHEAT] == 0 < trade.values[HONEST][CHEAT]
     assert [line.label for line in actual.lines] == FIELD[:AMS]
     assert perceived.title == "ams: perceived affinity"
-    assert len(Appraisal().draw(view.until(0))) == 3
+    assert len(Appraisal().draw(view.until(0))) == 4
