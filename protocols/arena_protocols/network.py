@@ -11,7 +11,7 @@ from zmq.utils import z85
 from zmq.utils.monitor import recv_monitor_message
 
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.contest import FromServer, Part
+from arena_protocols.contest import FromServer, Part, Ping
 from arena_protocols.tickets import Address, Ticket
 
 FRAME = 1 << 19
@@ -121,6 +121,14 @@ class Listener:
         except zmq.ZMQError:
             return False
         self._socket.send(payload, _NOW)
+        return True
+
+    def ping(self, route: bytes) -> bool:
+        """False only if the client has gone. One that is slow to read is still there."""
+        try:
+            self._socket.send_multipart([route, encode(Ping())], _NOW)
+        except zmq.ZMQError as error:
+            return isinstance(error, zmq.Again)
         return True
 
     def close(self) -> None:

@@ -147,7 +147,7 @@ class Gateway:
         account = self._accounts[arrival.key]
         parts = account.parts
         for route in [route for route in parts if route != arrival.route]:
-            if not self.listener.send(route, contest.Ping()):
+            if not self.listener.ping(route):
                 del parts[route]
         data = parts.setdefault(arrival.route, bytearray())
         data += part.data

@@ -29,6 +29,7 @@ class Draw:
     """Those of each group. They hold the round's seed, which is written nowhere else."""
     field: int
     """How often the entrants had changed when it was drawn."""
+    table: int | None
 
     @property
     def remote(self) -> list[Entrant]:
@@ -68,14 +69,19 @@ class Matchmaker:
     def is_outdated(self, draw: Draw) -> bool:
         return draw.field != self._field
 
-    def draw(self, remote: bool, patience: float) -> Draw | None:
-        """The next round of one kind, or None after `patience` seconds without news."""
+    def draw(self, table: int | None, patience: float) -> Draw | None:
+        """The next match for a table or, with none, the next round of local entrants.
+
+        It gives up after `patience` seconds without news.
+        """
         while True:
             seen = self._news
             with self._planning:
-                if found := self._try(remote):
-                    return found
+                found = self._try(table)
             with self._signal:
+                if found:
+                    self._tell()
+                    return found
                 if seen == self._news and not self._signal.wait(patience):
                     return None
 
@@ -95,9 +101,10 @@ class Matchmaker:
         self._news += 1
         self._signal.notify_all()
 
-    def _try(self, remote: bool) -> Draw | None:
-        online = self._online
-        if remote and not online:
+    def _try(self, table: int | None) -> Draw | None:
+        online, remote = self._online, table is not None
+        # Tables fill in order, so that no more of them start a worker than are needed.
+        if remote and not (online and {each.table for each in self._out} >= set(range(table or 0))):
             return None
         if self._field_read != self._field:
             self._read(judge=False)
@@ -108,9 +115,11 @@ class Matchmaker:
         met = sum(map(self._meetings, self._out), self._met)
         wanted = ladder.owed(met, self._goals, size) & np.outer(here, here) & (size > 0)
         if not wanted.any():
-            if not self._judged:
+            if not (self._out or self._judged):
                 self._read(judge=True)
-                return self._try(remote)
+                with self._signal:
+                    self._tell()
+                return self._try(table)
             if not (self._out or self._resting):
                 log.info("The ladder rests until somebody enters or connects.")
                 self._resting = True
@@ -133,12 +142,12 @@ class Matchmaker:
         plans = ladder.group_plans(
             self._settings, groups, master, self._round - 1, self._practice_seed
         )
-        self._out.append(Draw(groups, plans, self._field_read))
+        self._out.append(Draw(groups, plans, self._field_read, table))
         return self._out[-1]
 
     def _read(self, judge: bool) -> None:
         """Count the meetings anew. To `judge` is to see who needs more seeds than the rest."""
-        self._field_read, self._judged = self._field, judge
+        field = self._field
         with Reader(self._path) as reader, reader.moment():
             settings, scores = reader.settings(), reader.scores()
         self._settings, self._ranked = settings, settings.ranked
@@ -149,6 +158,7 @@ class Matchmaker:
             close = ladder.unsettled(rank_tournament(scores, settings, MetricMeans())[0])
         times = [ladder.OVERTIME if each.label in close else 1 for each in self._ranked]
         self._goals = settings.seeds * np.array(times, np.int64)
+        self._field_read, self._judged = field, judge
 
     def _meetings(self, draw: Draw) -> ladder.Counts:
         met = np.zeros_like(self._met)

@@ -14,7 +14,7 @@ from arena import limits
 from arena.entrants import Entrant
 from arena.records import MatchRecord
 from arena_protocols.channel import CHUNK, Frames, frame
-from arena_protocols.contest import Call, Over, Ping, Question, Refused, Response, Result
+from arena_protocols.contest import Call, Over, Question, Refused, Response, Result
 from arena_protocols.network import Listener
 from arena_tournaments.server.loop import READ, WRITE, Loop
 from arena_tournaments.server.matchmaker import Matchmaker
@@ -86,9 +86,11 @@ class Relay:
                 self._loop.soon(self._tell, session, Result(record.id, seat.score, fault))
 
     def join(self, session: Session) -> None:
-        self.dismiss(session.entrant.label, "this ticket has connected from somewhere else")
-        self.sessions[session.entrant.label] = session
-        log.info("%s is online.", session.entrant.label)
+        if old := self.sessions.get(name := session.entrant.label):
+            moved = old.route != session.route
+            self.dismiss(name, "this ticket has connected from somewhere else" if moved else None)
+        self.sessions[name] = session
+        log.info("%s is online.", name)
         self.answer_roll(session)
 
     def answer_roll(self, session: Session) -> None:
@@ -108,8 +110,9 @@ class Relay:
 
     def ping(self) -> None:
         """Find out who has gone."""
-        for session in list(self.sessions.values()):
-            self._tell(session, Ping())
+        for name, session in list(self.sessions.items()):
+            if not self._listener.ping(session.route):
+                self.dismiss(name)
 
     def forward(self, key: str, route: bytes, response: Response) -> bool:
         """Pass a player's message on. False unless it is for an open conversation of theirs."""

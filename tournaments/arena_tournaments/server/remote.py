@@ -32,6 +32,8 @@ from arena_tournaments.server.client import Client, RefusedError
 
 RETRY_SECONDS = 5.0
 """The longest pause between two tries to reconnect."""
+QUIET_SECONDS = 30
+"""The server pings several times a second, unless a large message is on its way."""
 
 _decode_opening: Decoder[Start | Practise] = Decoder(Start | Practise)
 _decode_loaded: Decoder[Ready | Failed] = Decoder(Ready | Failed)
@@ -151,16 +153,19 @@ class RemotePlayer:
     def _attend(self, line: Line) -> None:
         """Until the connection breaks."""
         self._line, self._ended = line, set()
+        quiet = 0
         try:
-            while True:
-                message, descriptors = line.wait(0.5)
+            while quiet < QUIET_SECONDS:
+                message, descriptors = line.wait(1)
+                quiet = 0 if message is not None or descriptors else quiet + 1
                 for descriptor in descriptors:
                     if read := self._readers.get(descriptor):
                         read()
                 if message is not None:
                     self._take(message)
+            log.warning("The server has fallen silent. Reconnecting.")
         except UnreachableError as error:
-            log.warning("%s. Reconnecting.", str(error).capitalize())
+            log.warning("Reconnecting: %s.", error)
         finally:
             for number in list(self._sittings):
                 self._end(number)

@@ -78,7 +78,7 @@ def serve(
             log.warning("This server takes no uploads: %s.", obstacle)
         for work in [
             partial(play_rounds, path, matchmaker, new_pool),
-            *[partial(play_remote_matches, path, matchmaker, relay)] * tables,
+            *(partial(play_remote_matches, path, matchmaker, relay, n) for n in range(tables)),
         ]:
             threading.Thread(target=work, daemon=True).start()
         gateway.run(stop)

@@ -51,10 +51,10 @@ def play_rounds(path: Path, matchmaker: Matchmaker, new_pool: Callable[[], Pool]
         pool.perform(plans(), store.blob, partial(keep, store))
         return not left
 
-    _keep_playing(path, matchmaker, False, new_pool, play)
+    _keep_playing(path, matchmaker, None, new_pool, play)
 
 
-def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay) -> None:
+def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay, table: int) -> None:
     """Play one match with remote seats after another, for ever."""
 
     def perform(plan: Plan, store: Store, worker: Worker) -> Record:
@@ -86,7 +86,7 @@ def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay) -> Non
         relay.report(record)
         return True
 
-    _keep_playing(path, matchmaker, True, Worker, play)
+    _keep_playing(path, matchmaker, table, Worker, play)
 
 
 def _is_cut_off(record: Record, match: MatchPlan) -> bool:
@@ -99,7 +99,7 @@ def _is_cut_off(record: Record, match: MatchPlan) -> bool:
 def _keep_playing(
     path: Path,
     matchmaker: Matchmaker,
-    remote: bool,
+    table: int | None,
     hire: Callable[[], Crew],
     play: Callable[[Draw, Store, Crew], bool],
 ) -> None:
@@ -108,7 +108,7 @@ def _keep_playing(
         try:
             with ExitStack() as stack:
                 hired = None
-                while draw := matchmaker.draw(remote, IDLE_SECONDS):
+                while draw := matchmaker.draw(table, IDLE_SECONDS):
                     whole = False
                     try:
                         hired = hired or (

@@ -1,0 +1,129 @@
+"""The server: the cost of a remote decision, and a crowded contest that runs for two minutes."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from arena_tournaments import load
+from arena_tournaments.feed import LostError, Query
+from arena_tournaments.reader import Reader
+from arena_tournaments.server.folder import invite
+from arena_tournaments.server.spectating import TicketFeed
+from benchmarks.measure import Row
+from examples import client as example
+from tests.processes import ARENA, descendants
+
+PLAYERS, SPECTATORS, SECONDS = 50, 100, 120
+ROUNDS = 1_000
+
+
+@contextmanager
+def running(*words: object) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen([*ARENA, *map(str, words)], stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        process.stderr.readline()  # "Serving" or "Playing"
+        threading.Thread(target=process.stderr.read, daemon=True).start()
+        try:
+            yield process
+        finally:
+            process.send_signal(signal.SIGINT)
+            process.wait()
+
+
+@contextmanager
+def serving(*words: object) -> Iterator[tuple[Path, subprocess.Popen[bytes]]]:
+    with tempfile.TemporaryDirectory() as folder:
+        place = "--dir", folder, "--bind", "127.0.0.1:0", "--seeds", 1_000_000
+        with running("serve", "dilemma", *words, *place) as server:
+            yield Path(folder), server
+
+
+def cpu_of(*roots: int) -> float:
+    """Of these processes and all that descend from them, living or ended."""
+    ticks = 0
+    for pid in [each for root in roots for each in (root, *descendants(root))]:
+        with suppress(OSError):
+            fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            ticks += sum(map(int, fields[11:15]))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def resident_mib(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmRSS:")[2].split()[0]) / 1024
+
+
+def matches(folder: Path) -> int:
+    with Reader(folder) as reader:
+        return reader.count()
+
+
+def decision(*options: str) -> float:
+    """Microseconds of the server, its worker, `arena connect` and the agent, all together."""
+    with serving("defector", "--set", f"rounds={ROUNDS}") as (folder, server):
+        ticket = invite(folder, "remote").text()
+        with running("connect", "tit-for-tat", "--ticket", ticket, *options) as player:
+
+            def after(count: int) -> tuple[int, float]:
+                while (played := matches(folder)) < count:
+                    time.sleep(0.05)
+                return played, cpu_of(server.pid, player.pid)
+
+            (first, before), (last, then) = after(2), after(22)
+    return 1e6 * (then - before) / ((last - first) * ROUNDS)
+
+
+def play_all(tickets: list[str]) -> None:
+    """The example client many times over, since 50 interpreters would measure only the machine."""
+    sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
+    for ticket in tickets:
+        threading.Thread(target=example.play, args=(example.dial(ticket),)).start()
+
+
+def spectate(feed: TicketFeed, stop: threading.Event, losses: list[str]) -> None:
+    """What the tournament screen asks for, once a second."""
+    with closing(feed):
+        while not stop.wait(1):
+            try:
+                feed.state()
+                feed.matches(Query())
+            except LostError as error:
+                losses.append(str(error))
+
+
+def crowd() -> Iterator[Row]:
+    with serving("--no-field") as (folder, server), ExitStack() as stack:
+        tickets = [invite(folder, f"player-{number}").text() for number in range(PLAYERS)]
+        players = multiprocessing.get_context("spawn").Process(target=play_all, args=(tickets,))
+        players.start()
+        stack.callback(players.kill)
+        stop, losses = threading.Event(), list[str]()
+        stack.callback(stop.set)
+        for number in range(SPECTATORS):
+            feed = TicketFeed(invite(folder, f"spectator-{number}", spectator=True).text())
+            threading.Thread(target=spectate, args=(feed, stop, losses)).start()
+        time.sleep(SECONDS / 2)
+        halfway = resident_mib(server.pid)
+        time.sleep(SECONDS / 2)
+        growth, results, lost = resident_mib(server.pid) - halfway, load(folder), len(losses)
+    assert len(results.standings) == PLAYERS
+    faults = sum(sum(line.faults.values()) for line in results.standings)
+    work = f"{PLAYERS} remote agents and {SPECTATORS} spectators for {SECONDS} s"
+    yield Row(f"{work}: matches of 200 rounds", results.matches / SECONDS, "matches/s")
+    yield Row("the same: faults", faults, "faults", target=0)
+    yield Row("the same: spectators' requests that failed", lost, "requests", target=0)
+    yield Row(f"the same: growth of the server's {halfway:.0f} MiB, second half", growth, "MiB")
+
+
+def rows() -> Iterator[Row]:
+    work = "a decision through the server, both ends"
+    yield Row(f"{work}, confined", decision("--host", "confined"), "µs", 340, peers="remote")
+    yield Row(f"{work}, inline", decision("--host", "inline"), "µs", 340)
+    yield from crowd()

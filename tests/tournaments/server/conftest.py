@@ -1,0 +1,1 @@
+from tests.tournaments.server.contest import contest  # noqa: F401

@@ -1,0 +1,181 @@
+"""Whole contests, with real processes on loopback."""
+
+import json
+import signal
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from arena import TimeLimits
+from arena.plans import Conditions, decode_plan
+from arena.registry import registry
+from arena.rules import public_rules, resolve_rules
+from arena_tournaments.feed import LostError, Query
+from arena_tournaments.reader import Reader
+from arena_tournaments.server.client import Client
+from arena_tournaments.server.examiner import trial_terms
+from arena_tournaments.server.spectating import TicketFeed
+from tests.processes import descendants, eventually, is_alive
+from tests.tournaments.server.contest import EXAMPLE
+
+SHORT = "--set", "rounds=10", "--seeds", 2
+
+
+def records(server):
+    with Reader(server.folder) as reader:
+        return [reader.record(number) for number in reader.numbers()]
+
+
+def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
+    contest, cli, write_agent
+):
+    server = contest("dilemma", "tit-for-tat", *SHORT)
+    ann, bob = server.invite("ann"), cli("invite", "bob", "--dir", server.folder).stdout.strip()
+    said = cli("submit", write_agent("print('secret plan'); return 1"), "--ticket", ann).stdout
+    assert "It has entered dilemma as ann" in said
+    # A counter on the module would make it defect in its second match, were it not started afresh.
+    remote = write_agent("SEEN.append(1)\nif len(SEEN) > 10: return 1", "bob.py", top="SEEN = []")
+    server.connect(remote, bob)
+    server.played("bob", 4)
+    server.rest()
+
+    # Over 10 rounds a defector takes 14 from tit for tat, which keeps 9, and 50 from a cooperator.
+    right = [("ann", (14 + 50) / 2), ("tit-for-tat", (9 + 30) / 2), ("bob", (0 + 30) / 2)]
+    eve = server.invite("eve", spectator=True)
+    with closing(TicketFeed(eve)) as feed:
+        state, number = feed.state(), feed.number
+        assert [(line.entrant, line.score) for line in state.standings] == right
+        assert (feed.state(), feed.number) == (state, number)
+        assert feed.matches(Query()).total == state.matches == 4 + 2 + 2
+        assert feed.entrant("ann").logs is None
+        assert not any(seat.log for n in range(1, 9) for seat in feed.match(n).seats)
+    document = json.loads(cli("standings", "--ticket", eve, "--json").stdout)
+    assert document == json.loads(cli("standings", server.folder, "--json").stdout)
+    assert document["seed"] is None
+
+    assert "secret plan" in cli("logs", "--ticket", ann).stdout
+    assert "secret plan" not in cli("logs", "--ticket", bob).stdout
+    assert "only the logs of its own" in cli("logs", "ann", "--ticket", bob, status=1).stderr
+    assert "only the logs of its own" in cli("logs", "--ticket", eve, status=1).stderr
+
+    seeds = [
+        (decode_plan(each.plan).seed, [s.label for s in each.seats]) for each in records(server)
+    ]
+    for seed, labels in seeds:
+        assert [other for other, _ in seeds].count(seed) == (1 if "bob" in labels else 2)
+    cli("verify", server.folder)
+    assert "arena serve" in cli("resume", server.folder, status=2).stderr
+    for path in (server.folder, *server.folder.iterdir()):
+        assert not path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO), path
+
+    # A failed upload changes nothing. A good one is ranked afresh, and the old one counts no more.
+    said = cli("submit", write_agent("return 7"), "--ticket", ann, status=1).stdout
+    assert "action 7 is not 0 or 1" in said
+    assert server.standings()["ann"].score == 32
+    cli("submit", "cooperator", "--ticket", ann)
+    server.played("ann", 6)
+    assert {line.score for line in server.standings().values()} == {30}
+    assert server.count() == 8 + 6
+
+    cli("revoke", "ann", "--dir", server.folder, "--withdraw")
+    assert set(server.standings()) == {"bob", "tit-for-tat"}
+
+
+def test_a_killed_server_loses_nothing_and_its_players_come_back(contest, cli, write_agent):
+    server = contest("dilemma", "defector", "--set", "rounds=10", "--seeds", 100_000)
+    ann, bob = server.invite("ann"), server.invite("bob")
+    player = server.connect("tit-for-tat", bob)
+    with closing(TicketFeed(bob)) as feed:
+        server.played("bob", 2)
+        feed.state()
+        cli("submit", write_agent(), "--ticket", ann)
+        helpers = descendants(server.process.pid)
+        server.kill()
+        before = {(each.id, each.digest) for each in records(server)}
+        eventually(lambda: not any(map(is_alive, helpers)), 10)
+        with pytest.raises(LostError):
+            feed.state()
+        assert "cannot reach the server" in cli("standings", "--ticket", ann, status=1).stderr
+        words = "serve", "dilemma", "--dir", server.folder, "--set", "rounds=11"
+        assert "another rule rounds: 10, not 11" in cli(*words, status=2).stderr
+
+        played = server.standings()["bob"].matches
+        server.start()
+        assert "running in" in cli(*words, status=2).stderr
+        server.played("ann")
+        server.played("bob", played + 2)
+        assert feed.state().matches > len(before)
+    server.process.send_signal(signal.SIGTERM)
+    assert server.process.wait(10) == 0
+    assert before < {(each.id, each.digest) for each in records(server)}
+    assert not any(line.faults for line in server.standings().values())
+    assert "Reconnecting" in player.said()
+    assert "Traceback" not in player.said() + server.process.said()
+
+
+def test_one_who_leaves_forfeits_that_match_alone(contest, write_agent):
+    server = contest("dilemma", "cooperator", "defector", *SHORT, "--move-time", 60)
+    ticket, hold = server.invite("bob"), Path("hold").absolute()
+    hold.touch()
+    body = f"if move == 3 and os.path.exists({str(hold)!r}): print('waiting'); time.sleep(60)"
+    player = server.connect(write_agent(body), ticket, "--host", "process")
+    eventually(lambda: "waiting" in player.said())
+    player.kill()
+    server.played("bob")
+    server.rest()
+    line = server.standings()["bob"]
+    assert (line.matches, line.faults, line.score) == (1, {"disconnect": 1}, 0)
+
+    hold.unlink()
+    server.connect("mine.py", ticket, "--host", "inline")
+    assert server.played("bob", 4).faults == {"disconnect": 1}
+
+
+def test_a_remote_learner_practises_and_plays(contest):
+    server = contest("mountain-car", "--no-field", "--seeds", 1)
+    server.connect("cmac,episodes=30", server.invite("ann"))
+    assert server.played("ann").faults == {}
+    with Reader(server.folder) as reader:
+        assert any(reader.view(1).notes)
+
+
+@pytest.mark.parametrize(
+    ("arena", "own", "remote"),
+    [("appraisal", "cheat", "honest"), ("flocking", "still", "boids"), ("uav", "cbba", "cbba")],
+)
+def test_remote_agents_play_the_other_arenas(contest, arena, own, remote):
+    server = contest(arena, own, "--seeds", 1)
+    server.connect(remote, server.invite("ann"))
+    assert server.played("ann").faults == {}
+
+
+def test_the_example_client_finishes_matches(contest):
+    server = contest("dilemma", "defector", *SHORT)
+    server.example(server.invite("ann"))
+    line = server.played("ann", 2)
+    assert (line.score, line.faults) == (9, {})
+    assert "arena" not in {
+        line.split()[1].partition("_")[0].partition(".")[0]
+        for line in EXAMPLE.read_text().splitlines()
+        if line.startswith(("import ", "from "))
+    }
+
+
+def test_an_upload_is_confined(contest, write_agent):
+    server = contest("dilemma", "--no-field", *SHORT)
+    thief = write_agent(f"open({str(server.folder / 'keys.db')!r}, 'rb')")
+    with Client(server.invite("ann")) as client:
+        assert "PermissionError" in client.submit(thief).failure
+
+
+def test_the_check_of_an_upload_holds_no_hidden_rule():
+    arena = registry().arenas["appraisal"]
+    defaults = resolve_rules(arena)
+    hidden = defaults.keys() - public_rules(arena, defaults).keys()
+    rules = defaults | dict.fromkeys(hidden, "secret") | {"eras": 7}
+    checked = trial_terms(Conditions(arena.name, arena.version, rules, TimeLimits(), "inline"))
+    assert hidden
+    assert checked.rules == resolve_rules(arena, {"eras": 7}, brief=True)
+    assert checked.host == "auto"
