@@ -54,9 +54,9 @@ def is_numeric(column: Sequence[str]) -> bool:
 
 def depths(rows: Sequence[Sequence[float]]) -> NDArray[np.float64]:
     """Each number's place from the least, 0, to the greatest, 1. NaN stays NaN."""
-    values = np.array(rows, np.float64).clip(-HUGE, HUGE)
+    values: NDArray[np.float64] = np.array(rows, np.float64).clip(-HUGE, HUGE)
     known = values[~np.isnan(values)]
-    low, high = (known.min(), known.max()) if known.size else (0.0, 0.0)
+    low, high = (float(known.min()), float(known.max())) if known.size else (0.0, 0.0)
     return (values - low) / (high - low or 1.0)
 
 

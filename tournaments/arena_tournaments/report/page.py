@@ -9,7 +9,7 @@ from importlib import resources
 from arena.scene import Matrix, Part, Scene, Table
 from arena.text import printable
 from arena_tournaments.badges import Badge, Badges
-from arena_tournaments.figures import cells, is_numeric
+from arena_tournaments.figures import cells, depths, is_numeric
 from arena_tournaments.report import plots
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -127,19 +127,19 @@ def _table(table: Table, badges: Badges) -> str:
 
 
 def _matrix(matrix: Matrix, badges: Badges) -> str:
-    values = [value for row in matrix.values for value in row]
-    finite = [value for value in values if math.isfinite(value)]
-    low, high = min(finite, default=0), max(finite, default=0)
-    texts = iter(cells(values))
+    texts = iter(cells([value for row in matrix.values for value in row if not math.isnan(value)]))
 
-    def cell(value: float) -> str:
-        depth = (value - low) / (high - low) if high > low and math.isfinite(value) else 0
-        return f'<td style="background:rgba(11,102,195,{0.5 * depth:.2f})">{next(texts)}</td>'
+    def cell(depth: float) -> str:
+        if math.isnan(depth):
+            return "<td>·</td>"
+        return (
+            f'<td style="background:rgba(11,102,195,{0.04 + 0.46 * depth:.2f})">{next(texts)}</td>'
+        )
 
     head = "".join(f"<th><div>{labelled(n, badges.named(n))}</div></th>" for n in matrix.columns)
     body = "".join(
         f"<tr><th>{labelled(name, badges.named(name))}</th>{''.join(map(cell, row))}</tr>\n"
-        for name, row in zip(matrix.rows, matrix.values, strict=False)
+        for name, row in zip(matrix.rows, depths(matrix.values).tolist(), strict=False)
     )
     crowded = sum(len(name) + 4 for name in matrix.columns) > 110
     kind = "matrix" + " crowded" * crowded

@@ -70,5 +70,8 @@ def _toml(value: object) -> str:
     if isinstance(value, dict):
         return f"{{ {_pairs(value, ', ')} }}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
+        items = list(map(_toml, value))
+        if sum(map(len, items)) < 70:
+            return f"[{', '.join(items)}]"
+        return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
     return json.encode(value).decode()

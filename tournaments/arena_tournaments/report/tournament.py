@@ -151,10 +151,10 @@ def _settings(settings: Settings, results: Results, versions: dict[str, Any]) ->
         yield "A server draws a secret seed for each round, so its matches cannot be run again."
     else:
         yield (
-            "Save this as tournament.toml, with the submitted files beside it. `arena run "
-            "tournament.toml` then gives the same digest, under the versions below."
+            "Save this as tournament.toml, with the submitted files beside it. Running it gives "
+            "the same digest, under the versions below."
         )
-        yield Code(recipe(settings))
+        yield Code(f"# arena run tournament.toml\n{recipe(settings)}")
     entrants = [
         [
             each.label,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
@@ -94,8 +94,9 @@ class EntrantScreen(Framed):
         self.opponents.update()
         if self._asked != (asked := (self.label, self.source.state.latest)):
             self._asked = asked
-            self.run_worker(partial(self._fetch, self.label), exclusive=True)
+            self._fetch(self.label)
 
+    @work(exclusive=True)
     async def _fetch(self, label: str) -> None:
         details = await self.source.ask(lambda feed: feed.entrant(label))
         if details is None:

@@ -1,8 +1,8 @@
 """The lists of the tournament screen."""
 
-from functools import partial
 from typing import ClassVar
 
+from textual import work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
@@ -183,13 +183,14 @@ class MatchList(Rows):
         query = Query(self._query.text, self._query.entrant, start, PAGE)
         if self._asked != (query, latest):
             self._asked = query, latest
-            self.run_worker(partial(self._fetch, query), exclusive=True)
+            self._fetch(query)
         self.refresh()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
         self.update()
 
+    @work(exclusive=True)
     async def _fetch(self, query: Query) -> None:
         page = await self.source.ask(lambda feed: feed.matches(query))
         if page is None:

@@ -1,8 +1,8 @@
 """Playing stored matches at a human pace, however fast the tournament runs."""
 
 import time
-from functools import partial
 
+from textual import work
 from textual.app import ComposeResult
 from textual.events import Click
 from textual.widget import Widget
@@ -70,8 +70,9 @@ class Player(Widget, can_focus=True):
 
     def open(self, number: int) -> None:
         self._fetching = True
-        self.run_worker(partial(self._fetch, number), exclusive=True)
+        self._fetch(number)
 
+    @work(exclusive=True)
     async def _fetch(self, number: int) -> None:
         replay = await self.source.ask(lambda feed: feed.match(number))
         self._fetching = False

@@ -72,8 +72,8 @@ class Stage(Picture):
             self._drawn[box] = old
             canvas.paste(box.x, box.y, old[2])
         if len(self._pages) > 1:
-            place = f" page {self._page + 1}/{len(self._pages)} "
-            canvas.right(canvas.width - 2, 0, place, ink.faint)
+            count = f" page {self._page + 1}/{len(self._pages)} "
+            canvas.right(canvas.width - 2, 0, count, ink.faint)
 
     def _need(self, place: int) -> Need:
         """A part's need never shrinks, so that the tiles do not jump about as the frames pass."""

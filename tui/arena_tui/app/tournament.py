@@ -1,4 +1,4 @@
-"""The tournament screen. A large terminal shows all its panels, and a small one a choice of them."""
+"""The tournament screen. A large terminal shows all its panels, and a small one two of them."""
 
 from typing import ClassVar
 
