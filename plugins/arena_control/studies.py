@@ -91,10 +91,13 @@ class AgainstNeat(Study):
         for arena, figure, names in (CAR, "4.2", CAR_NAMES), (POLE, "4.4", POLE_NAMES):
             runs = {label: Runs.of(matches[arena], label) for label in ("rl-sane", "neat")}
             sane, neat = runs.values()
-            for metric, text in ("rounds", "fewer generations"), ("links", "smaller networks"):
+            for metric, text, published in [
+                ("rounds", "fewer generations", "far fewer"),
+                ("links", "fewer links", "much less complex networks"),
+            ]:
                 gap, sign = _gap(sane[metric] - neat[metric])
                 ours = f"{sane[metric].mean():.1f} against {neat[metric].mean():.1f} ({gap})"
-                claims.append(Claim(f"{arena}: RL-SANE needs {text}", "far fewer", ours, sign < 0))
+                claims.append(Claim(f"{arena}: RL-SANE needs {text}", published, ours, sign < 0))
             rounds = int(max(run["rounds"].max() for run in runs.values()))
             lines = [_line(label, run.curves(rounds)) for label, run in runs.items()]
             scene.append(_figure(f"4.3, {arena}, with 95% intervals", lines))
@@ -128,7 +131,7 @@ class AgainstCmac(Study):
     source = f"{REPORT}, Table 4.1"
 
     def tournaments(self, quick: bool) -> Tournaments:
-        options = "timed=true" + (",steps=500000" if quick else "")
+        options = "timed=true" + (",steps=500000" if quick else ",capacity=500000")
         cmacs = [
             "{}=cmac,tiles={},tilings={},{}".format(label, *label.split("-")[1:], options)
             for label in CMACS

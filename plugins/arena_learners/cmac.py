@@ -33,7 +33,8 @@ from arena_learners.sarsa import (
 
 FREE = 0
 """The key of a slot that holds no tile."""
-MOST_WEIGHTS = 2**22
+MOST_NUMBERS = 3_000_000
+"""Weights and keys. With the free slots, they still fit in a product of 64 MiB."""
 
 
 def blank_policy(task: Task, tiles: int, tilings: int, room: int) -> Policy:
@@ -173,7 +174,7 @@ class Cmac(Learner):
     """N."""
     tilings: Annotated[int, Meta(ge=1, le=1000)] = 10
     """M."""
-    capacity: Annotated[int, Meta(ge=1, le=MOST_WEIGHTS)] = 100_000
+    capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] = 100_000
     """Practice ends, with the best policy so far, when more tiles than this have been visited."""
     alpha: Share = 0.3
     """Shared among the tilings."""
@@ -185,10 +186,10 @@ class Cmac(Learner):
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task
         most = min(self.capacity, self.tilings * (self.tiles + 1) ** len(task.features))
-        if most * task.actions > MOST_WEIGHTS:
+        if most > (limit := MOST_NUMBERS // (task.actions + 1)):
             raise ValueError(
-                f"{most:,} tiles of {task.actions} actions exceed {MOST_WEIGHTS:,} weights: "
-                f"set capacity to at most {MOST_WEIGHTS // task.actions}"
+                f"{most:,} tiles of {task.actions} actions would not fit in a product: "
+                f"set capacity to at most {limit}"
             )
         # The step that finds the table full has added up to two states' tiles.
         table = blank_policy(task, self.tiles, self.tilings, most + 2 * self.tilings)

@@ -123,7 +123,7 @@ def learn(
     for j in range(count):
         begin(reset, lanes, j, first)  # line 16
     while count:
-        evaluate_each(p.networks, lanes, 0, count)
+        evaluate_each(p.networks, lanes, 0, count)  # EVAL-NET
         for k in range(count - 1, -1, -1):
             lane = unsigned(k)
             j = lanes.owners[lane]
@@ -132,8 +132,9 @@ def learn(
                 p.fitness[j] += earned(lanes, lane)  # line 26
                 over = lanes.ended[lane] or lanes.ages[lane] == cap
                 delta = td_error(sarsa, lanes, lane, p.values[j], p.table[state, action])
-                update(p.table, p.traces, j, sarsa.alpha * delta, 0.0 if over else sarsa.decay)
-                if over:
+                decay = 0.0 if over else sarsa.decay
+                update(p.table, p.traces, j, sarsa.alpha * delta, decay)  # line 22
+                if over:  # line 27, on the new state: the report would act once more
                     p.finished[j] += 1
                     if p.finished[j] == episodes:  # line 15
                         count = retire(lanes, lane, count)

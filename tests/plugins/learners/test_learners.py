@@ -63,8 +63,8 @@ def test_cmac_on_the_pole_stops_with_a_result_when_its_table_is_full():
 
 
 def test_cmac_refuses_a_table_that_is_too_large():
-    seat = play("double-pole", ["cmac,tiles=20,capacity=4000000"]).seats[0]
-    assert "set capacity to at most 1398101" in seat.fault.reason
+    seat = play("double-pole", ["cmac,tiles=20,capacity=750001"]).seats[0]
+    assert "set capacity to at most 750000" in seat.fault.reason
 
 
 @pytest.mark.parametrize("entrant", ["rl-sane,beta=1", "neat,add_node=2", "rl-sane,mutation=big"])
