@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import authoring, catalogue, playing, reading, research
+from arena_tui.cli import authoring, catalogue, playing, reading, research, serving, watching
 
 
 class Commands(click.Group):
@@ -40,12 +40,19 @@ class Commands(click.Group):
         playing.run,
         playing.resume,
         research.compare,
+        watching.watch,
         reading.standings,
         reading.logs,
         reading.export,
+        watching.report,
         reading.verify,
         authoring.debug,
         research.reproduce,
+        serving.serve,
+        serving.invite,
+        serving.revoke,
+        serving.submit,
+        serving.connect,
     ],
 )
 @click.version_option(package_name="arena-testbed")

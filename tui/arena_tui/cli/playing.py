@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters, research
+from arena_tui.cli import parameters, research, serving, watching
 
 
 @click.command()
@@ -21,10 +21,12 @@ from arena_tui.cli import parameters, research
 @parameters.seating
 @research.evolution
 @parameters.workers
+@serving.cluster
 @parameters.hosting
 @parameters.out
+@watching.watch_option
 @parameters.as_json
-def run(arena: str, entrants: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **options: Any) -> None:
     """Play a tournament and show its standings.
 
     An ENTRANT is [LABEL=]SOURCE[,key=value...], where SOURCE is an agent's name, a .py file, a
@@ -35,19 +37,26 @@ def run(arena: str, entrants: tuple[str, ...], as_json: bool, **options: Any) ->
     from arena_tournaments.runner import prepare
 
     request = make_request(arena, entrants, options)
-    play(prepare(request), request.options.workers, as_json)
+    play(prepare(request), request.options.workers, as_json, request.options.cluster, watch)
 
 
 @click.command()
 @parameters.results
 @parameters.workers
+@serving.cluster
+@watching.watch_option
 @parameters.as_json
-def resume(results: Path, workers: int | None, as_json: bool) -> None:
+def resume(
+    results: Path, workers: int | None, cluster: str | None, watch: bool, as_json: bool
+) -> None:
     """Finish a tournament that was stopped."""
-    play(results, workers, as_json)
+    play(results, workers, as_json, cluster, watch)
 
 
-def play(path: Path, workers: int | None, as_json: bool) -> None:
+def play(
+    path: Path, workers: int | None, as_json: bool, cluster: str | None = None, watch: bool = False
+) -> None:
+    """Play what a results file lacks, and show its standings."""
     import arena_tournaments
     from arena_tournaments.reader import Reader
     from arena_tui.cli.output import command, progress_bar, remark
@@ -59,10 +68,12 @@ def play(path: Path, workers: int | None, as_json: bool) -> None:
     for entrant in settings.entrants:
         if entrant.source.kind == "broken":
             remark(f"{entrant.label} will forfeit: {entrant.source.reference}")
+    moving = settings.conditions.host != "inline"  # a bar would draw over a debugger's prompt
     try:
-        # A moving bar would draw over a debugger's prompt.
-        with progress_bar(moving=settings.conditions.host != "inline") as progress:
-            results = arena_tournaments.resume(path, workers=workers, progress=progress)
+        with watching.watched(path) if watch else progress_bar(moving) as progress:
+            results = arena_tournaments.resume(
+                path, workers=workers, cluster=cluster, progress=progress
+            )
     except KeyboardInterrupt:
         remark(f"Stopped. Go on with: {command('resume', path)}")
         raise SystemExit(130) from None
