@@ -19,9 +19,10 @@ FIELD = ["uno", "ams", "simple", "honest", "cheat"]
 async def capture(results: Path) -> str:
     app = Watch(FileFeed(results), paused=True)
     async with app.run_test(size=(144, 40)) as pilot:
-        await pilot.pause()
-        await app.workers.wait_for_complete()
         live = app.tournament.live
+        while not live.replay:
+            await pilot.pause(0.05)
+        await app.workers.wait_for_complete()
         live.seek(live.last * 3 // 4)
         await pilot.pause()
         return app.export_screenshot(title="arena watch", simplify=True)

@@ -1,5 +1,6 @@
 """One colour and one shape for each entrant, the same in the app and the report."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ _COLOURS = (
     ("#2f7563", "#9be3c8"),
 )
 SHAPES = "●■▲◆▼★✚"
+_POINT = re.compile(r" \[.+=.+\]$")
+"""What a sweep adds to a label. An entrant keeps its badge at every point."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,13 @@ class Badges:
     """`labels` are a tournament's entrants, and `seats` those of the match that is being drawn."""
 
     def __init__(self, labels: Sequence[str] = (), seats: Sequence[str] = ()) -> None:
-        self._places = {
-            label: place for place, label in enumerate(dict.fromkeys([*labels, *seats]))
-        }
+        names = dict.fromkeys(_POINT.sub("", label) for label in [*labels, *seats])
+        self._places = {name: place for place, name in enumerate(names)}
         self.seats = seats
 
     def named(self, label: str) -> Badge | None:
-        return Badge(self._places[label]) if label in self._places else None
+        place = self._places.get(_POINT.sub("", label))
+        return None if place is None else Badge(place)
 
     def seated(self, seat: int | None) -> Badge | None:
         if seat is None:

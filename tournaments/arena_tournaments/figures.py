@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
+from arena.scene import Series
 from arena.text import printable
 from arena_tournaments.standings import Standing
 
@@ -76,6 +78,12 @@ def extent(standings: Sequence[Standing]) -> tuple[float, float]:
 def margin(line: Standing, digits: int) -> str:
     """Half the width of the interval."""
     return "-" if line.low is None else f"± {figure(line.score - line.low, digits)}"
+
+
+def leading(series: Series, most: int) -> Series:
+    """With only its first lines, and a title that says so, if there are too many to tell apart."""
+    title = series.title + f", for the first {most}" * (len(series.lines) > most)
+    return structs.replace(series, title=title, lines=series.lines[:most])
 
 
 def counted(count: int, one: str, many: str = "") -> str:

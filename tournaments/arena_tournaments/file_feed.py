@@ -56,7 +56,6 @@ class FileFeed:
         self._entrants: dict[int, Entrant] = {}
         self._scores: Scores = np.empty(0, ROW)
         self._ranked: State | None = None
-        self._metrics, self._metrics_read = MetricMeans(), 0
         self._reasons: dict[tuple[int, int], str] = {}
 
     def state(self) -> State:
@@ -103,19 +102,20 @@ class FileFeed:
         """`own` says that the viewer may read this entrant's logs, even from a public feed."""
         with self._reading() as reader:
             number, logs = self._number(label), None
-            self._metrics.update(reader.metrics(self._metrics_read))
-            self._metrics_read = self._latest
+            metrics = MetricMeans(reader.metrics(entrant=number)).of(number)
             if own or not self._public:
                 logs = [Logs(label, []), *selected_logs(reader, label)][-1]
         scores = self._scores
-        mine = scores[scores["entrant"] == number]
+        mine = scores.compress(scores["entrant"] == number)
         seats = [
             Split(f"seat {seat}", len(rows), float(rows["score"].mean()))
             for seat in np.unique(mine["seat"]).tolist()
             for rows in [mine[mine["seat"] == seat]]
         ]
-        opponents = self._opponents(number, scores[np.isin(scores["match"], mine["match"])])
-        return Details(label, opponents, seats, self._metrics.of(number), logs)
+        opponents = self._opponents(
+            number, scores.compress(np.isin(scores["match"], mine["match"]))
+        )
+        return Details(label, opponents, seats, metrics, logs)
 
     def close(self) -> None:
         """Nothing stays open between calls."""
@@ -148,9 +148,7 @@ class FileFeed:
             self._start_over(settings)
         self._entrants = self._entrants or reader.entrants()
         if len(new := reader.scores(after=self._latest)):
-            self._scores = np.concatenate(
-                [self._scores, new[np.lexsort((new["seat"], new["match"]))]]
-            )
+            self._scores = np.concatenate([self._scores, new])
             self._ranked = None
 
     def _rank(self, reader: Reader) -> State:

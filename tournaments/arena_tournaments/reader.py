@@ -4,12 +4,14 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import zstandard
 from msgspec import Struct, json, structs
+from numpy.typing import NDArray
 
 from arena.entrants import Entrant
 from arena.errors import InputError
@@ -24,6 +26,7 @@ from arena_tournaments.settings import Settings
 
 _decode_notes: Decoder[Notes] = Decoder(Notes)
 _decode_metrics = json.Decoder(dict[str, float]).decode
+_PLACE = "round", "position", "trial", "point"
 _FAULT_CODE = " ".join(f"WHEN '{kind}' THEN {code}" for code, kind in enumerate(FAULTS, 1))
 
 
@@ -127,21 +130,51 @@ class Reader:
         return whole.hexdigest()
 
     def scores(self, round: int | None = None, after: int = 0) -> Scores:
-        """The seats of one round or all, from the matches whose number is above `after`."""
-        rows = self._db.execute(
-            f"""SELECT number, round, position, trial, point, seat, entrant, score,
-                       CASE fault {_FAULT_CODE} ELSE 0 END
-                FROM matches JOIN seats ON match = number
-                WHERE number > :after {"" if round is None else "AND round = :round"}""",
-            {"after": after, "round": round},
-        )
-        return np.fromiter(rows, ROW)
+        """The seats of one round or all, from the matches whose number is above `after`.
 
-    def metrics(self, after: int = 0) -> Iterator[tuple[int, int, dict[str, float]]]:
-        """Each seat's match number, entrant and metrics."""
+        They come by match number, and then by seat.
+        """
+        matches = "matches WHERE number > :after" + " AND round = :round" * (round is not None)
+        seats = "seats WHERE match > :after"
+        if round is not None:
+            seats = f"seats WHERE match IN (SELECT number FROM {matches})"
+        fault = f"iif(fault IS NULL, 0, CASE fault {_FAULT_CODE} END)"
+        given = {"after": after, "round": round}
+
+        def whole_numbers(table: str, *columns: str) -> list[NDArray[np.int64]]:
+            # A column as one text takes far less time than an object for each of its values.
+            query = f"SELECT {', '.join(f'group_concat({name})' for name in columns)} FROM {table}"
+            texts = self._db.execute(query, given).fetchone()
+            return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
+
+        with self.moment():
+            numbers, *places = whole_numbers(matches, "number", *_PLACE)
+            match, seat, entrant, faults = whole_numbers(seats, "match", "seat", "entrant", fault)
+            points = self._db.execute(f"SELECT score FROM {seats} ORDER BY match, seat", given)
+            scores = np.empty(len(match), ROW)
+            scores["score"] = np.fromiter(chain.from_iterable(points), np.float64, len(match))
+        order = np.lexsort((seat, match))
+        for name, column in {
+            "match": match,
+            "seat": seat,
+            "entrant": entrant,
+            "fault": faults,
+        }.items():
+            scores[name] = column[order]
+        by_number = np.argsort(numbers, kind="stable")
+        owners = by_number[np.searchsorted(numbers[by_number], scores["match"])]
+        for name, column in zip(_PLACE, places, strict=True):
+            scores[name] = column[owners]
+        return scores
+
+    def metrics(
+        self, after: int = 0, entrant: int | None = None
+    ) -> Iterator[tuple[int, int, dict[str, float]]]:
+        """Each seat's match number, entrant and metrics, for one entrant or all."""
         query = "SELECT match, entrant, metrics FROM seats WHERE match > ? AND metrics != '{}'"
-        for match, entrant, text in self._db.execute(query, (after,)):
-            yield match, entrant, _decode_metrics(text)
+        query += "" if entrant is None else f" AND entrant = {entrant:d}"
+        for match, number, text in self._db.execute(query, (after,)):
+            yield match, number, _decode_metrics(text)
 
     def seats(self) -> Iterator[tuple[Any, ...]]:
         """Match id, round, trial, point, seat, entrant, score, fault and metrics, as scheduled."""

@@ -30,7 +30,7 @@ Scores = NDArray[Any]
 
 def in_schedule_order(scores: Scores) -> Scores:
     """Sums over this order are the same, to the last bit, however the results arrived."""
-    return scores[np.lexsort((scores["seat"], scores["position"], scores["round"]))]
+    return scores.take(np.lexsort((scores["seat"], scores["position"], scores["round"])))
 
 
 def meetings(scores: Scores, key: str = "match") -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:

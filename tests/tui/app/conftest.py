@@ -9,6 +9,7 @@ HOSTILE = "[b]x[/]<i>=1+1"
 class Quitter(Agent):
     def act(self, observation):
         self.note(mood=observation.round % 3, memory=[1, observation.round])
+        self.note(odd=[[[float("nan")]]] if observation.round % 2 else 1e308, none=[])
         if observation.round == 6:
             print("\x1b[31m[red]giving up[/red]")
             raise ValueError("[blink]tired[/]")

@@ -24,7 +24,7 @@ async def test_the_tournament_screen_shows_standings_pairwise_and_faults(dilemma
             r"6 crash +#\d+ move 7: ValueError: \[blink\]tired", await viewer.press("6")
         )
         assert f"{HOSTILE} ✗ crash" in await viewer.press("enter")
-        assert "its 95% interval" in await viewer.press("question_mark")
+        assert "its 95% interval" in await viewer.click("? Help")
         assert "Standings" in await viewer.press("escape", "escape")
 
 
@@ -104,7 +104,8 @@ async def test_it_follows_a_run_from_before_the_first_match(workspace, monkeypat
 @in_a_loop
 async def test_the_learning_curve_shows_while_practice_runs(workspace):
     options = {"format": "solo", "host": "inline", "out": "car.db"}
-    notes = {"fitness": [Note(PRACTICE, n, score) for n, score in enumerate([-900.0, -500.0, 0.0])]}
+    curve = [Note(PRACTICE, n, score) for n, score in enumerate([-900.0, -500.0, 0.0])]
+    notes = {"links": curve, "states": curve, "fitness": curve}
     with Store(prepare(make_request("mountain-car", ["random"], options))) as store:
         store.add([PracticeRecord("first", 0, notes, finished=False)])
     async with watching(workspace / "car.db") as viewer:
@@ -132,6 +133,7 @@ async def test_a_sweep_and_an_evolution_show_their_plots(workspace):
     async with watching(swept.path, LARGE) as viewer:
         assert re.search(r"defector \[rounds=2\] +10.0", viewer.text)
         assert swept.scene[0].title[:20] in viewer.text
+        assert len(viewer.colours("■ defector")) == 1
     evolved = run("dilemma", format="evolution", generations=3, rules={"rounds": 2}, **options)
     async with watching(evolved.path) as viewer:
         assert "The population" in viewer.text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from msgspec import json, structs
+from msgspec import json
 
 from arena.errors import InputError
 from arena.scene import Matrix, Table
@@ -18,6 +18,7 @@ from arena_tournaments.figures import (
     extent,
     figure,
     interval,
+    leading,
     margin,
     shared_metrics,
 )
@@ -99,11 +100,7 @@ def _outcome(results: Results, state: State) -> Iterator[Section]:
         title = "How often the row finished ahead of the column, in % (a draw counts half)"
         title += f", for the first {MOST_PAIRED}" * (len(labels) < len(results.pairwise.entrants))
         yield Section("Pairwise", [Matrix(title, labels, labels, shares)])
-    curves = state.curves
-    title = curves.title + f", for the first {MOST_CURVES}" * (len(curves.lines) > MOST_CURVES)
-    yield Section(
-        "Score curves", [structs.replace(curves, title=title, lines=curves.lines[:MOST_CURVES])]
-    )
+    yield Section("Score curves", [leading(state.curves, MOST_CURVES)])
 
 
 def _standings(standings: list[Standing], badges: Badges) -> Html:

@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.widgets import Footer, Log
+from textual.widgets import Log
 
 from arena.scene import Scene, Series, Table
 from arena.text import printable
@@ -22,7 +22,7 @@ from arena_tui.app.widgets import Picture, Rows
 
 
 class Opponents(Rows):
-    empty = "It has met nobody."
+    empty = ""
     splits: tuple[Split, ...] = ()
 
     def update(self) -> None:
@@ -73,7 +73,9 @@ class EntrantScreen(Framed):
         self.stage = Stage(source, "splits")
         self.logs = Log(auto_scroll=False, id="logs", classes="panel")
         self.logs.border_title = "Faults and logs"
-        self.stage.empty = "It has not played yet."
+        self.stage.empty = ""
+        self.logs.add_class("brief")
+        self.opponents.styles.height = 2 + len(source.state.labels)
         self._asked: object = None
         self._log_lines: list[str] = []
 
@@ -83,14 +85,15 @@ class EntrantScreen(Framed):
         yield self.opponents
         yield self.stage
         yield self.logs
-        yield Footer(compact=True)
+        yield self.footer
 
     def subject(self) -> str:
         return "entrant"
 
     def update(self) -> None:
-        for picture in (self.banner, self.summary, self.stage):
-            picture.redraw()
+        super().update()
+        self.summary.redraw()
+        self.stage.redraw()
         self.opponents.update()
         if self._asked != (asked := (self.label, self.source.state.latest)):
             self._asked = asked
@@ -108,6 +111,7 @@ class EntrantScreen(Framed):
         self.opponents.styles.height = 3 + len(order)
         self.opponents.set_class(not order, "unused")
         self.opponents.update()
+        self.stage.empty = "It has not played yet."
         self.stage.show(self._scene(details))
         if (lines := list(_log_lines(details))) != self._log_lines:
             self._log_lines = lines

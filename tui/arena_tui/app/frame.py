@@ -3,6 +3,7 @@
 from textual.screen import Screen
 
 from arena_tournaments.figures import counted
+from arena_tui.app.footer import Footer
 from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, clip, width_of
 from arena_tui.app.parts.ink import Pen
 from arena_tui.app.source import Source
@@ -14,13 +15,15 @@ class Framed(Screen[None]):
         super().__init__()
         self.source = source
         self.banner = Picture(source, self._paint_banner, "banner", band=True)
+        self.footer = Footer(source)
 
     def subject(self) -> str:
         raise NotImplementedError
 
     def update(self) -> None:
         """Take in the source's state and colours."""
-        raise NotImplementedError
+        self.banner.redraw()
+        self.footer.redraw()
 
     def on_screen_resume(self) -> None:
         self.update()

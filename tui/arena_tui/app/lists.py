@@ -111,7 +111,7 @@ class PairwiseTable(Rows):
         columns = range(self.first, min(len(labels), self.first + fitting))
         if row is None:
             if len(columns) < len(labels):
-                canvas.write(1, 0, f"{columns[0] + 1}-{columns[-1] + 1} ←→", ink.faint)
+                canvas.write(1, 0, f"{columns[0] + 1}-{columns[-1] + 1}", ink.faint)
         else:
             label, pen = ink.named(labels[row])
             canvas.write(1, 0, clip(label, left - 2), pen)
@@ -169,6 +169,10 @@ class MatchList(Rows):
         self._query = Query(limit=PAGE)
         self._lines: dict[int, MatchLine] = {}
         self._asked: tuple[Query, int | None] | None = None
+
+    @property
+    def filtered(self) -> bool:
+        return bool(self._query.text or self._query.entrant)
 
     def filter(self, text: str = "", entrant: str | None = None) -> None:
         self._query, self.cursor = Query(text, entrant, limit=PAGE), 0

@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer
 
 from arena_tui.app.frame import Framed
 from arena_tui.app.player import Player
@@ -21,7 +20,8 @@ class MatchScreen(Framed):
         Binding("minus,down", "speed(-1)", show=False),
         Binding("plus,equals_sign,up", "speed(1)", "Speed", key_display="+-"),
         *(Binding(str(tenth), f"seek({tenth})", show=False) for tenth in range(1, 10)),
-        Binding("0,home", "seek(0)", "Seek", key_display="0-9"),
+        Binding("0", "seek(0)", "Seek", key_display="0-9"),
+        Binding("home", "seek(0)", show=False),
         Binding("end", "seek(10)", show=False),
         Binding("tab", "turn(1)", "Page"),
         Binding("shift+tab", "turn(-1)", show=False),
@@ -38,13 +38,13 @@ class MatchScreen(Framed):
     def compose(self) -> ComposeResult:
         yield self.banner
         yield self.player
-        yield Footer(compact=True)
+        yield self.footer
 
     def subject(self) -> str:
         return "following the tournament" if self.player.following else "replay"
 
     def update(self) -> None:
-        self.banner.redraw()
+        super().update()
         self.player.redraw()
 
     def action_pause(self) -> None:

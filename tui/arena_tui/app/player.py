@@ -53,7 +53,7 @@ class Player(Widget, can_focus=True):
             self.redraw()
         elif self._wanted:
             self.open(self._wanted)
-        self._tick()
+        self.call_after_refresh(self._tick)
 
     def take_over(self, other: "Player") -> None:
         """Go on from where another player is."""

@@ -1,5 +1,6 @@
 """What a viewer adds to an arena's own scene: plots of the scores and of whatever agents note."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,6 +13,8 @@ from arena_tournaments.feed import Practice
 
 MOST_LINES = 12
 MOST_NOTES = 48
+_PROGRESS = re.compile("score|fitness|return|reward")
+"""Notes with such names are learning curves, and come first."""
 
 
 def match_scene(arena: str, view: View) -> tuple[Scene, int]:
@@ -82,10 +85,8 @@ def _curves(labels: Sequence[str], notes: Sequence[Notes]) -> Iterator[Series]:
                 x = [note.time if timed else n + 1 for note, n in _counted(numbers)]
                 line = Line(label, x, [note.value for note in numbers])
                 plots.setdefault((name, timed), []).append(line)
-    # A count that only rises, such as of rounds, says least about learning.
-    for (name, timed), lines in sorted(plots.items(), key=lambda plot: _rises(plot[1]))[
-        :MOST_NOTES
-    ]:
+    order = sorted(plots.items(), key=lambda plot: not _PROGRESS.search(plot[0][0]))
+    for (name, timed), lines in order[:MOST_NOTES]:
         yield Series(name, lines[:MOST_LINES], "step" if timed else "times noted")
 
 
@@ -93,10 +94,6 @@ def _counted(notes: Sequence[Note]) -> Iterator[tuple[Note, int]]:
     """With counts that go on from practice into the match."""
     before = max((note.count + 1 for note in notes if note.time == PRACTICE), default=0)
     return ((note, note.count + before * (note.time != PRACTICE)) for note in notes)
-
-
-def _rises(lines: Sequence[Line]) -> bool:
-    return all(a < b for line in lines for a, b in zip(line.y, line.y[1:], strict=False))
 
 
 def _array(title: str, series: Sequence[Note]) -> Series | Matrix:

@@ -4,18 +4,24 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import TypeVar
 
 from arena.errors import InputError, StoppedError
 from arena_tournaments.badges import Badges
 from arena_tournaments.feed import Feed, State
-from arena_tui.app.parts.ink import DARK, Ink
+from arena_tui.app.parts.ink import DARK, Ink, Palette
 
 T = TypeVar("T")
 
 POLL_SECONDS = 1.0
-SHARE = 0.02
-"""Of one core, the most that ranking a large tournament again and again may take from its run."""
+SHARE = 0.03
+"""Of one core, the most that ranking and repainting again and again may take from a run."""
+
+
+@lru_cache(maxsize=8)
+def _ink(palette: Palette, labels: tuple[str, ...], seats: tuple[str, ...]) -> Ink:
+    return Ink(palette, Badges(labels, seats))
 
 
 class Source:
@@ -30,7 +36,7 @@ class Source:
         self._thread = ThreadPoolExecutor(1, "feed")
 
     def ink(self, seats: list[str] | None = None) -> Ink:
-        return Ink(self.palette, Badges(self.state.labels, seats or ()))
+        return _ink(self.palette, tuple(self.state.labels), tuple(seats or ()))
 
     async def ask(self, question: Callable[[Feed], T]) -> T | None:
         """None if there was no answer. The screens say why."""
@@ -49,19 +55,19 @@ class Source:
         pause, shown = POLL_SECONDS, ""
         while True:
             await asyncio.sleep(pause)
-            before = self.state
+            before, began = self.state, time.process_time()
             try:
-                self.state, cost = await asyncio.wrap_future(self._thread.submit(self._timed))
-                self.lost, pause = "", max(POLL_SECONDS, cost / SHARE)
+                self.state = await asyncio.wrap_future(self._thread.submit(self.feed.state))
+                self.lost = ""
             except (InputError, StoppedError) as error:
-                self.lost, pause = str(error) or "no answer", POLL_SECONDS
+                self.lost = str(error) or "no answer"
+            pause = POLL_SECONDS
             if self.state != before or self.lost != shown:
                 shown = self.lost
                 changed()
-
-    def _timed(self) -> tuple[State, float]:
-        began = time.thread_time()
-        return self.feed.state(), time.thread_time() - began
+                await asyncio.sleep(POLL_SECONDS / 5)  # so that the repainting is counted
+                if not self.lost:
+                    pause = max(pause, (time.process_time() - began) / SHARE)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)

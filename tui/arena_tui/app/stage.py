@@ -78,8 +78,10 @@ class Stage(Picture):
     def _need(self, place: int) -> Need:
         """A part's need never shrinks, so that the tiles do not jump about as the frames pass."""
         part = self.scene[place]
-        need = need_of(part, self.size)
-        known = self._needs.setdefault((place, type(part), self.size), need)
-        if need.least[0] > known.least[0] or need.most[1] > known.most[1]:
-            known = self._needs[place, type(part), self.size] = need
+        key = place, type(part), self.size
+        known = self._needs.get(key)
+        if known is None or (self._pages and place in self._pages[self._page]):
+            need = need_of(part, self.size)
+            if known is None or need.least[0] > known.least[0] or need.most[1] > known.most[1]:
+                known = self._needs[key] = need
         return known

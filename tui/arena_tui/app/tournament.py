@@ -7,8 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.widget import Widget
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
+from arena_tournaments.figures import leading
 from arena_tui.app.frame import Framed
 from arena_tui.app.lists import FaultList, MatchList, PairwiseTable, Standings
 from arena_tui.app.match import MatchScreen
@@ -19,6 +20,7 @@ from arena_tui.app.stage import Stage
 from arena_tui.app.widgets import Picture
 
 LARGE = 130, 36
+MOST_CURVES = 8
 PANELS = ("Standings", "Live", "Pairwise", "Plots", "Matches", "Faults")
 
 
@@ -41,7 +43,7 @@ class TournamentScreen(Framed):
         Binding("w", "watch", "Watch"),
         Binding("slash", "filter", "Filter"),
         Binding("z", "zoom", "Zoom"),
-        Binding("escape", "clear", show=False),
+        Binding("escape", "clear", "Clear"),
     ]
 
     def __init__(self, source: Source, paused: bool) -> None:
@@ -62,6 +64,7 @@ class TournamentScreen(Framed):
         self._chosen, self._zoomed = 0, False
         self._lower = self.panels.index(self.plots if source.state.scene else self.live)
         self._tab_ends: list[int] = []
+        self._curves: object = None
 
     def compose(self) -> ComposeResult:
         self._arrange()
@@ -69,7 +72,7 @@ class TournamentScreen(Framed):
         yield self.tabs
         yield Container(*self.sides, id="panels")
         yield self.words
-        yield Footer(compact=True)
+        yield self.footer
 
     def subject(self) -> str:
         state = self.source.state
@@ -77,11 +80,17 @@ class TournamentScreen(Framed):
 
     def update(self) -> None:
         state = self.source.state
-        for rows in (self.standings, self.pairwise, self.matches, self.faults):
+        for rows in (self.standings, self.pairwise, self.faults):
             rows.update()
-        self.plots.show([*state.scene, *[state.curves] * bool(state.curves.lines)])
+        self.call_after_refresh(self.matches.update)
+        if self._curves is not state.curves:
+            self._curves = state.curves
+            best = leading(state.curves, MOST_CURVES)
+            self.plots.show([*state.scene, *[best] * bool(best.lines)])
+        else:
+            self.plots.redraw()
         self.live.redraw()
-        self.banner.redraw()
+        super().update()
         self._arrange()
 
     def on_resize(self) -> None:
@@ -106,6 +115,7 @@ class TournamentScreen(Framed):
         self.pairwise.styles.height = (top if state.pairwise.entrants else 3) if large else "1fr"
         self.faults.styles.height = 3 + min(len(state.faults), 3) if large else "1fr"
         self.tabs.redraw()
+        self.refresh_bindings()
 
     def _paint_tabs(self, canvas: Canvas) -> None:
         ink, x, self._tab_ends = self.source.ink(), 0, []
@@ -167,6 +177,9 @@ class TournamentScreen(Framed):
         self.action_clear()
         self.matches.filter(entrant=label)
         self.action_panel(self.panels.index(self.matches))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "clear" or self._zoomed or self.words.display or self.matches.filtered
 
     def action_clear(self) -> None:
         """Drops the filter and the zoom."""

@@ -64,7 +64,6 @@ class Watch(App[None]):
         return self.tournament
 
     def on_mount(self) -> None:
-        self._update()
         self._following = asyncio.create_task(self.source.follow(self._update))
         self._following.add_done_callback(self._followed)
         if self._lifeline is not None:

@@ -25,20 +25,27 @@ class Picture(Widget):
         super().__init__(id=id)
         self.source, self._paint, self._band = source, paint, band
         self._strips: list[Strip] = []
-
-    def on_resize(self) -> None:
-        self.redraw()
+        self._drawn_size = Size()
 
     def redraw(self) -> None:
+        before = self._strips
+        self._draw()
+        changed = [y for y, strip in enumerate(self._strips) if before[y : y + 1] != [strip]]
+        if changed:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _draw(self) -> None:
+        self._drawn_size = self.size
         canvas, palette = Canvas(*self.size), self.source.palette
         if canvas.width and canvas.height:
             self._paint(canvas)
         base = Pen(palette.text, ground=palette.band if self._band else palette.paper)
-        before = self._strips
         self._strips = [Strip(canvas.line(y, base), canvas.width) for y in range(canvas.height)]
-        changed = [y for y, strip in enumerate(self._strips) if before[y : y + 1] != [strip]]
-        if changed:
-            self.refresh(*(Region(0, y, canvas.width, 1) for y in changed))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_size != self.size:
+            self._draw()
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         if y < len(self._strips):

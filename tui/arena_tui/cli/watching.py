@@ -1,11 +1,11 @@
 """Commands that show a tournament: the app and the report."""
 
+import gc
 import os
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import click
@@ -45,6 +45,9 @@ def watch(
     RESULTS is a results file or a server's folder. With neither that nor a ticket, it is the
     newest file in results/.
     """
+    # Collecting garbage at the usual rate takes a tenth of the start, and stalls keys.
+    context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(50_000)
     from arena_tournaments.feed import Feed
     from arena_tui.app.watch import Watch
     from arena_tui.cli.output import remark
@@ -80,6 +83,9 @@ def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
 
     The app has a process of its own, so that neither its drawing nor its end touches the run.
     """
+    import subprocess
+    import tempfile
+
     from arena_tui.cli.output import progress_bar, remark
 
     lifeline, held_end = os.pipe()

@@ -140,5 +140,7 @@ def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], ink: Ink) -> None
 
 
 def _counter(mark: Mark, ink: Ink) -> Pen:
-    """Solid colour, which can be seen from the back of a room."""
+    """Solid colour, which can be seen from the back of a room. An alert is the reverse."""
+    if mark.tone == "alert":
+        return Pen(ink.palette.text, True, ink.shade(0.8, ink.palette.alert))
     return Pen(ink.palette.paper, True, ink.toned(mark.seat, mark.tone).colour or ink.palette.text)
