@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from arena_protocols.codec import encode
+from arena_protocols.messages import VERSION
 from arena_tournaments import load
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.reader import Reader
@@ -27,10 +29,12 @@ ROUNDS = 1_000
 
 @contextmanager
 def running(*words: object) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen([*ARENA, *map(str, words)], stderr=subprocess.PIPE) as process:
-        assert process.stderr
-        process.stderr.readline()  # "Serving" or "Playing"
-        threading.Thread(target=process.stderr.read, daemon=True).start()
+    """A process, once it has said its first line."""
+    command = list(map(str, words))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        assert process.stdout
+        process.stdout.readline()
+        threading.Thread(target=process.stdout.read, daemon=True).start()
         try:
             yield process
         finally:
@@ -42,7 +46,7 @@ def running(*words: object) -> Iterator[subprocess.Popen[bytes]]:
 def serving(*words: object) -> Iterator[tuple[Path, subprocess.Popen[bytes]]]:
     with tempfile.TemporaryDirectory() as folder:
         place = "--dir", folder, "--bind", "127.0.0.1:0", "--seeds", 1_000_000
-        with running("serve", "dilemma", *words, *place) as server:
+        with running(*ARENA, "serve", "dilemma", *words, *place) as server:
             yield Path(folder), server
 
 
@@ -65,11 +69,14 @@ def matches(folder: Path) -> int:
         return reader.count()
 
 
-def decision(*options: str) -> float:
-    """Microseconds of the server, its worker, `arena connect` and the agent, all together."""
+def decision(*client: str, stalled: bool = False) -> float:
+    """Microseconds of the server, its worker, the client and the agent, all together."""
     with serving("defector", "--set", f"rounds={ROUNDS}") as (folder, server):
         ticket = invite(folder, "remote").text()
-        with running("connect", "tit-for-tat", "--ticket", ticket, *options) as player:
+        spectator = example.dial(invite(folder, "stalled", spectator=True).text())
+        for _ in range(20_000 * stalled):
+            spectator.send(encode(["state", VERSION]))
+        with spectator, running(*client, ticket) as player:
 
             def after(count: int) -> tuple[int, float]:
                 while (played := matches(folder)) < count:
@@ -124,6 +131,11 @@ def crowd() -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     work = "a decision through the server, both ends"
-    yield Row(f"{work}, confined", decision("--host", "confined"), "µs", 340, peers="remote")
-    yield Row(f"{work}, inline", decision("--host", "inline"), "µs", 340)
+    for host in ("confined", "inline"):
+        cost = decision(*ARENA, "connect", "tit-for-tat", "--host", host, "--ticket")
+        yield Row(f"{work}, arena connect --host {host}", cost, "µs", 340, peers="remote")
+    cost = decision(sys.executable, example.__file__)
+    yield Row(f"{work}, examples/client.py", cost, "µs", 340, peers="remote")
+    cost = decision(sys.executable, example.__file__, stalled=True)
+    yield Row("the same, while a spectator leaves 20,000 answers unread", cost, "µs")
     yield from crowd()

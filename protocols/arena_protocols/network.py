@@ -1,12 +1,15 @@
 """Messages over ZeroMQ: a server's `Listener` and a client's `Line`, always under CURVE."""
 
 import secrets
+import select
 import socket
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import zmq
+from msgspec import Struct
+from zmq.backend import zmq_poll
 from zmq.utils import z85
 from zmq.utils.monitor import recv_monitor_message
 
@@ -27,7 +30,7 @@ REACH_SECONDS = 4.0
 _DOMAIN = "arena"
 # Plain numbers, since arithmetic on pyzmq's enums costs more than a system call.
 _NOW, _MORE, _READABLE = int(zmq.NOBLOCK), int(zmq.NOBLOCK | zmq.SNDMORE), int(zmq.POLLIN)
-_EVENTS = int(zmq.EVENTS)
+_send = zmq.backend.Socket.send
 
 _decode_from_server: Decoder[FromServer] = Decoder(FromServer)
 
@@ -57,7 +60,12 @@ def _open(context: zmq.Context[Any], kind: int, address: Address) -> zmq.Socket[
     return made
 
 
-class Arrival(NamedTuple):
+def _has_message(source: zmq.Socket[bytes]) -> bool:
+    """A socket's descriptor signals only a change, so ask this after each use and before a wait."""
+    return bool(zmq_poll([(source, _READABLE)], 0))
+
+
+class Arrival(Struct, gc=False):
     """A message, with where replies go and the key that CURVE proved its sender to hold."""
 
     route: bytes
@@ -87,6 +95,7 @@ class Listener:
         router = self._socket = _open(self._context, zmq.ROUTER, bind)
         router.curve_server, router.curve_secretkey = True, secret
         router.zap_domain, router.handshake_ivl = _DOMAIN.encode(), 10_000
+        router.set(zmq.ZAP_ENFORCE_DOMAIN, 1)  # with no authenticator, nobody gets in
         router.router_mandatory = True
         router.maxmsgsize, router.backlog = FRAME_READ, 1024
         router.sndhwm = router.rcvhwm = QUEUED
@@ -99,15 +108,19 @@ class Listener:
         self.port = Address.parse(router.getsockopt_string(zmq.LAST_ENDPOINT)).port
 
     def fileno(self) -> int:
-        """It signals only a change, so wait on it only once `receive` has given None."""
+        """Wait on it only straight after `is_ready` has said no."""
         return self._socket.fileno()
+
+    def is_ready(self) -> bool:
+        return _has_message(self._socket)
 
     def receive(self) -> Arrival | None:
         """The next message, taking the connections in turn."""
         router = self._socket
-        if not router.get(_EVENTS) & _READABLE:  # type: ignore[operator]
+        try:
+            route, frame = router.recv(_NOW), router.recv(copy=False)
+        except zmq.Again:
             return None
-        route, frame = router.recv(), router.recv(copy=False)
         single = not frame.more
         while not single and router.recv(copy=False).more:
             pass
@@ -117,10 +130,10 @@ class Listener:
         """False if the client has gone, or has left so much unread that this was dropped."""
         payload = encode(message)
         try:
-            self._socket.send(route, _MORE)
+            _send(self._socket, route, _MORE)
         except zmq.ZMQError:
             return False
-        self._socket.send(payload, _NOW)
+        _send(self._socket, payload, _NOW)
         return True
 
     def ping(self, route: bytes) -> bool:
@@ -154,11 +167,13 @@ class Line:
             zmq.EVENT_ALL & ~(zmq.EVENT_CONNECTED | zmq.EVENT_CONNECT_DELAYED),
             f"inproc://{secrets.token_hex(8)}",
         )
-        self._poller = zmq.Poller()
-        self._poller.register(dealer, zmq.POLLIN)
-        self._poller.register(self._monitor, zmq.POLLIN)
+        self._broken = False
+        self._descriptor = dealer.fileno()
+        self.readers: dict[int, Callable[[], object]] = {self._monitor.fileno(): self._check}
+        """What `wait` calls when a descriptor is readable. Callers may add their own."""
         try:
             self._shake_hands()
+            self._check()
         except BaseException:
             self.close()
             raise
@@ -181,7 +196,7 @@ class Line:
         payload = encode(message)
         try:
             if len(payload) <= FRAME:
-                self._socket.send(payload, _NOW)
+                _send(self._socket, payload, _NOW)
                 return
             size = FRAME // 2
             for start in range(0, len(payload), size):
@@ -190,33 +205,30 @@ class Line:
         except zmq.Again:
             raise self._lost() from None
 
-    def watch(self, descriptor: int, wanted: bool = True) -> None:
-        """Have `wait` look at a descriptor too, or no longer."""
-        self._poller.register(descriptor, _READABLE * wanted)
-
-    def wait(self, seconds: float) -> tuple[FromServer | None, list[int]]:
-        """The server's next message if one comes, and the watched descriptors that are ready."""
-        message, descriptors, broken = None, [], False
-        for source, _ in self._poller.poll(int(1000 * seconds)):
-            if source is self._socket:
-                try:
-                    message = _decode_from_server(self._socket.recv())
-                except ProtocolError as error:
-                    raise UnreachableError(f"the server is not understood: {error}") from None
-            elif source is self._monitor:
-                broken = True
-            else:
-                descriptors.append(source)
-        if broken and message is None:
+    def wait(self, seconds: float) -> FromServer | None:
+        """Attend to the files that are ready, and give the server's next message if one comes."""
+        waiting = _has_message(self._socket)
+        if self._broken and not waiting:
             raise self._lost()
-        return message, descriptors
+        watched = [self._descriptor, *self.readers]
+        for descriptor in select.select(watched, (), (), 0 if waiting else seconds)[0]:
+            if descriptor == self._descriptor:
+                waiting = True
+            elif read := self.readers.get(descriptor):
+                read()
+        try:
+            return _decode_from_server(self._socket.recv(_NOW)) if waiting else None
+        except zmq.Again:
+            return None
+        except ProtocolError as error:
+            raise UnreachableError(f"the server is not understood: {error}") from None
 
     def receive(self, seconds: float) -> FromServer:
         """The server's next message, which must come within `seconds`."""
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             # In short waits, since Windows delivers Ctrl-C only between them.
-            if (message := self.wait(min(left, 0.5))[0]) is not None:
+            if (message := self.wait(min(left, 0.5))) is not None:
                 return message
         raise UnreachableError(f"the server at {self._address} does not answer")
 
@@ -225,6 +237,10 @@ class Line:
             self._socket.disable_monitor()
             self._monitor.close(linger=0)
             self._socket.close()
+
+    def _check(self) -> None:
+        """After the handshake, any event is the end of the connection."""
+        self._broken = self._broken or _has_message(self._monitor)
 
     def _lost(self) -> UnreachableError:
         return UnreachableError(f"lost the server at {self._address}")

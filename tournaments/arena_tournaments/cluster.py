@@ -36,7 +36,9 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError("--cluster needs Dask: pip install 'arena-testbed[dask]'") from None
+            raise InputError(
+                "--cluster needs Dask. In Arena's folder: pip install '.[dask]'"
+            ) from None
         try:
             self._client = distributed.Client(address, timeout=REACH_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):

@@ -2,16 +2,20 @@
 
 import csv
 import os
+from collections import Counter
 from collections.abc import Container, Iterator
 from typing import Any, TextIO
 
 from msgspec import json
 
+from arena.entrants import Entrant
 from arena_tournaments.reader import Reader
 from arena_tournaments.settings import Settings
 from arena_tournaments.sweeps import spell
 
 COLUMNS = ("match", "round", "trial", "seat", "entrant", "house", "score", "fault")
+SERVER_COLUMNS = ("version", "current")
+"""Which of the agents entered under its label this is, and whether it is still in the field."""
 
 
 def rows(path: str | os.PathLike[str]) -> Iterator[dict[str, Any]]:
@@ -27,7 +31,8 @@ def write_jsonl(reader: Reader, stream: TextIO) -> None:
 
 def write_csv(reader: Reader, stream: TextIO) -> None:
     with reader.moment():
-        fixed = [*COLUMNS, *_swept(reader.settings())[0]]
+        settings = reader.settings()
+        fixed = [*COLUMNS, *_swept(settings)[0], *SERVER_COLUMNS * (settings.seed is None)]
         names = {_column(name, fixed) for _, _, metrics in reader.metrics() for name in metrics}
         columns = [*fixed, *sorted(names)]
         writer = csv.writer(stream, lineterminator="\n")
@@ -42,13 +47,24 @@ def write_csv(reader: Reader, stream: TextIO) -> None:
 def _rows(reader: Reader) -> Iterator[dict[str, Any]]:
     entrants, settings = reader.entrants(), reader.settings()
     swept = _swept(settings)
+    served = _versions(entrants, settings) if settings.seed is None else {}
     labels = {number: entrant.label for number, entrant in entrants.items()}
     for each in settings.points:
         labels |= each.labels
     for match, round, trial, point, seat, number, score, fault, metrics in reader.seats():
         values = match, round, trial, seat, labels[number], entrants[number].house, score, fault
-        row = dict(zip(COLUMNS, values, strict=True)) | swept[point]
+        row = dict(zip(COLUMNS, values, strict=True)) | swept[point] | served.get(number, {})
         yield row | {_column(name, row): value for name, value in metrics.items()}
+
+
+def _versions(entrants: dict[int, Entrant], settings: Settings) -> dict[int, dict[str, Any]]:
+    """The columns that a server adds, by entrant."""
+    current, seen, columns = {each.number for each in settings.entrants}, Counter[str](), {}
+    for number, entrant in entrants.items():
+        seen[entrant.label] += 1
+        values = seen[entrant.label], number in current
+        columns[number] = dict(zip(SERVER_COLUMNS, values, strict=True))
+    return columns
 
 
 def _swept(settings: Settings) -> list[dict[str, Any]]:

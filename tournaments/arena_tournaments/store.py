@@ -48,6 +48,7 @@ class Store(Reader):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        self._served = self.get("settings", Settings).seed is None
         with self._writing():
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
 
@@ -109,9 +110,10 @@ class Store(Reader):
             with self._db:
                 yield
         except sqlite3.OperationalError as error:
+            who = "the server" if self._served else f"`arena resume {self.path}`"
             raise StoppedError(
                 f"cannot write {self.path}: {error}. If the disk is full, make room; what was "
-                f"stored is safe, and `arena resume {self.path}` goes on from there."
+                f"stored is safe, and {who} goes on from there."
             ) from None
 
     def _add_match(self, record: MatchRecord) -> bool:

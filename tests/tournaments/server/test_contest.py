@@ -1,8 +1,10 @@
 """Whole contests, with real processes on loopback."""
 
+import csv
 import json
 import signal
 import stat
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -21,6 +23,14 @@ from tests.processes import descendants, eventually, is_alive
 from tests.tournaments.server.contest import EXAMPLE
 
 SHORT = "--set", "rounds=10", "--seeds", 2
+
+AS_ON_WINDOWS = """
+import os, select, socket, sys
+del os.fork, select.poll, select.epoll, socket.send_fds
+sys.modules.update(fcntl=None, resource=None)
+from arena_tui.cli import main
+main()
+"""
 
 
 def records(server):
@@ -79,6 +89,10 @@ def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
     assert {line.score for line in server.standings().values()} == {30}
     assert server.count() == 8 + 6
 
+    exported = csv.DictReader(cli("export", server.folder).stdout.splitlines())
+    anns = [(row["version"], row["current"]) for row in exported if row["entrant"] == "ann"]
+    assert anns == [("1", "False")] * 6 + [("2", "True")] * 6
+
     cli("revoke", "ann", "--dir", server.folder, "--withdraw")
     assert set(server.standings()) == {"bob", "tit-for-tat"}
 
@@ -100,6 +114,10 @@ def test_a_killed_server_loses_nothing_and_its_players_come_back(contest, cli, w
         assert "cannot reach the server" in cli("standings", "--ticket", ann, status=1).stderr
         words = "serve", "dilemma", "--dir", server.folder, "--set", "rounds=11"
         assert "another rule rounds: 10, not 11" in cli(*words, status=2).stderr
+        assert (
+            "ann's upload without"
+            in cli(*words[:4], "--set", "rounds=10", "--host", "process", status=2).stderr
+        )
 
         played = server.standings()["bob"].matches
         server.start()
@@ -129,7 +147,17 @@ def test_one_who_leaves_forfeits_that_match_alone(contest, write_agent):
     assert (line.matches, line.faults, line.score) == (1, {"disconnect": 1}, 0)
 
     hold.unlink()
-    server.connect("mine.py", ticket, "--host", "inline")
+    server.spawn(
+        sys.executable,
+        "-c",
+        AS_ON_WINDOWS,
+        "connect",
+        "mine.py",
+        "--host",
+        "inline",
+        "--ticket",
+        ticket,
+    )
     assert server.played("bob", 4).faults == {"disconnect": 1}
 
 
@@ -151,9 +179,10 @@ def test_remote_agents_play_the_other_arenas(contest, arena, own, remote):
     assert server.played("ann").faults == {}
 
 
-def test_the_example_client_finishes_matches(contest):
-    server = contest("dilemma", "defector", *SHORT)
+def test_the_example_client_finishes_matches_against_another_remote_player(contest):
+    server = contest("dilemma", "--no-field", *SHORT)
     server.example(server.invite("ann"))
+    server.connect("defector", server.invite("bob"))
     line = server.played("ann", 2)
     assert (line.score, line.faults) == (9, {})
     assert "arena" not in {

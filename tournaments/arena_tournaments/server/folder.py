@@ -82,7 +82,13 @@ def open_contest(
         create_results(path, settings, blobs)
         path.chmod(0o600)
     with Reader(path) as reader:
-        _check_same_contest(reader.settings(), settings, folder)
+        stored = reader.settings()
+    _check_same_contest(stored, settings, folder)
+    uploads = {each.label for each in stored.entrants if each.source.kind == "submission"} & players
+    if uploads and (host := settings.conditions.host) not in ("auto", "confined"):
+        raise InputError(
+            f"--host {host} would run {min(uploads)}'s upload without confinement. Leave it out."
+        )
     with Store(path) as store:
         store.put(
             settings=structs.replace(settings, entrants=()),

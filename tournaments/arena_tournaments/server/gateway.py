@@ -30,7 +30,7 @@ from arena_protocols.network import FRAME, ROUTE_BYTES, Arrival, Listener
 from arena_tournaments.reader import Reader
 from arena_tournaments.server.desk import Desk
 from arena_tournaments.server.keyring import Holder, Keyring
-from arena_tournaments.server.loop import READ, Loop
+from arena_tournaments.server.loop import Loop
 from arena_tournaments.server.matchmaker import Matchmaker
 from arena_tournaments.server.quota import Quota
 from arena_tournaments.server.registrar import Registrar
@@ -63,7 +63,7 @@ class Account:
     requests: Quota = field(default_factory=lambda: Quota(2 * REQUESTS, REQUESTS))
     entries: Quota = field(default_factory=lambda: Quota(ENTRIES, 1 / ENTRY_SECONDS))
     entering: bool = False
-    waiting: list[tuple[Arrival, contest.Reading]] = field(default_factory=list)
+    waiting: list[tuple[bytes, contest.Reading]] = field(default_factory=list)
     """Its questions. Only the first is at the desk, so that tickets take turns there."""
     parts: dict[bytes, bytearray] = field(default_factory=dict)
 
@@ -87,7 +87,7 @@ class Gateway:
 
     def run(self, stop: threading.Event) -> None:
         """Take a message and attend to the streams in turn, so that neither starves the other."""
-        self.loop.selector.register(self.listener, READ, lambda: None)
+        self.loop.watch(self.listener.fileno(), self._receive)
         tick, retired = 0.0, self.results.retirements()
         while not stop.is_set():
             if (now := time.monotonic()) >= tick:
@@ -96,13 +96,17 @@ class Gateway:
                 self.relay.ping()
                 if retired != (retired := self.results.retirements()):  # by `arena revoke`
                     self.matchmaker.field_changed()
-            if arrival := self.listener.receive():
-                try:
-                    self._take(arrival)
-                except RefusalError as refusal:
-                    self.listener.send(arrival.route, refusal.message)
-            self.loop.turn(0 if arrival else tick - now)
+            if ready := self.listener.is_ready():
+                self._receive()
+            self.loop.turn(0 if ready else tick - now)
         self._clerk.shutdown(cancel_futures=True)
+
+    def _receive(self) -> None:
+        if arrival := self.listener.receive():
+            try:
+                self._take(arrival)
+            except RefusalError as refusal:
+                self.listener.send(arrival.route, refusal.message)
 
     def _read_keys(self) -> None:
         if self.keyring.changed():
@@ -114,8 +118,8 @@ class Gateway:
                 self._accounts[key].parts.clear()
 
     def _take(self, arrival: Arrival) -> None:
-        route, key, payload, single = arrival
-        if not single or len(payload) > FRAME:
+        route, key, payload = arrival.route, arrival.key, arrival.payload
+        if not arrival.single or len(payload) > FRAME:
             raise RefusalError(f"a message is one frame of at most {FRAME:,} bytes. Send parts.")
         message = _parse(payload)
         if type(message) is Part:
@@ -178,7 +182,7 @@ class Gateway:
             case _:
                 if len(account.waiting) >= MOST_WAITING:
                     raise RefusalError("this ticket is sending too many requests", later=True)
-                account.waiting.append((arrival._replace(payload=b""), message))
+                account.waiting.append((arrival.route, message))
                 if len(account.waiting) == 1:
                     self._consult(holder, account)
 
@@ -190,7 +194,7 @@ class Gateway:
         )
 
     def _consult(self, holder: Holder, account: Account) -> None:
-        arrival, request = account.waiting[0]
+        route, request = account.waiting[0]
 
         def work() -> None:
             began = time.thread_time()
@@ -199,13 +203,13 @@ class Gateway:
             self.loop.soon(done, answer, 2000 * (time.thread_time() - began) + size / 65_536)
 
         def done(answer: Reply | Refused, cost: float) -> None:
-            self.listener.send(arrival.route, answer)
+            self.listener.send(route, answer)
             account.requests.spend(cost)
             del account.waiting[0]
             if account.requests.wait():
                 busy = Refused("this ticket is sending too many requests", later=True)
                 while account.waiting:
-                    self.listener.send(account.waiting.pop()[0].route, busy)
+                    self.listener.send(account.waiting.pop()[0], busy)
             elif account.waiting:
                 self._consult(holder, account)
 
@@ -218,7 +222,7 @@ class Gateway:
         account: Account,
         request: contest.Submit | contest.Connect,
     ) -> None:
-        name, (route, key, *_) = holder.name, arrival
+        name, route, key = holder.name, arrival.route, arrival.key
         if holder.spectator:
             raise RefusalError("a spectator's ticket cannot enter an agent")
         if account.entering:

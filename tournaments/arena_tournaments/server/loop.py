@@ -1,24 +1,30 @@
 """The server's one network loop. asyncio would nearly double the cost of a remote decision."""
 
-import selectors
+import select
 import socket
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-READ, WRITE = selectors.EVENT_READ, selectors.EVENT_WRITE
-
 
 class Loop:
-    """Register a file on `selector` with a function of no arguments as its data."""
-
     def __init__(self) -> None:
-        self.selector = selectors.DefaultSelector()
+        self._poller = select.poll()
+        self._handlers: dict[int, Callable[[], object]] = {}
         self._jobs: deque[Callable[[], object]] = deque()
         self._bell, self._rope = socket.socketpair()
         self._rope.setblocking(False)
-        self.selector.register(self._bell, READ, self._do_jobs)
+        self.watch(self._bell.fileno(), self._do_jobs)
+
+    def watch(self, descriptor: int, handler: Callable[[], object], writing: bool = False) -> None:
+        """Call `handler`, in place of any other, when it can read or, if asked, write."""
+        self._poller.register(descriptor, select.POLLIN | select.POLLOUT * writing)
+        self._handlers[descriptor] = handler
+
+    def forget(self, descriptor: int) -> None:
+        self._poller.unregister(descriptor)
+        del self._handlers[descriptor]
 
     def soon(self, job: Callable[..., object], *arguments: object) -> None:
         """Have the loop's thread call `job`. Any thread may ask."""
@@ -28,11 +34,11 @@ class Loop:
 
     def turn(self, seconds: float) -> None:
         """Attend to what is ready, after waiting for at most this long."""
-        for key, _ in self.selector.select(seconds):
-            key.data()
+        for descriptor, _ in self._poller.poll(1000 * seconds):
+            if handler := self._handlers.get(descriptor):
+                handler()
 
     def close(self) -> None:
-        self.selector.close()
         self._bell.close()
         self._rope.close()
 

@@ -90,10 +90,11 @@ class Matchmaker:
         with self._planning:
             self._out.remove(draw)
             self._judged = False
-            if not whole:
-                self._field_read = -1
-            elif draw.field == self._field_read:
+            if whole:
+                # The last count may hold some of it already. That is put right before a rest.
                 self._met += self._meetings(draw)
+            else:
+                self._field_read = -1
         with self._signal:
             self._tell()
 

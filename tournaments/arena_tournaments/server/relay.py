@@ -16,7 +16,7 @@ from arena.records import MatchRecord
 from arena_protocols.channel import CHUNK, Frames, frame
 from arena_protocols.contest import Call, Over, Question, Refused, Response, Result
 from arena_protocols.network import Listener
-from arena_tournaments.server.loop import READ, WRITE, Loop
+from arena_tournaments.server.loop import Loop
 from arena_tournaments.server.matchmaker import Matchmaker
 
 ROLL_SECONDS = 3.0
@@ -124,7 +124,7 @@ class Relay:
         if len(talk.unsent) > MOST_UNSENT:
             self.dismiss(talk.session.entrant.label, "it sends more than the referee takes")
         elif not was_waiting and not self._write(talk):
-            self._loop.selector.modify(talk.stream, READ | WRITE, partial(self._drain, talk))
+            self._loop.watch(talk.stream.fileno(), partial(self._drain, talk), writing=True)
         return True
 
     def _session(self, entrant: Entrant) -> Session | None:
@@ -147,7 +147,7 @@ class Relay:
         stream.setblocking(False)
         talk = Conversation(next(self._numbers), session, stream)
         self._conversations[talk.number] = talk
-        self._loop.selector.register(stream, READ, partial(self._read, talk))
+        self._loop.watch(stream.fileno(), partial(self._read, talk))
 
     def _read(self, talk: Conversation) -> None:
         try:
@@ -173,11 +173,11 @@ class Relay:
 
     def _drain(self, talk: Conversation) -> None:
         if self._write(talk) and talk.number in self._conversations:
-            self._loop.selector.modify(talk.stream, READ, partial(self._read, talk))
+            self._loop.watch(talk.stream.fileno(), partial(self._read, talk))
         self._read(talk)
 
     def _end(self, talk: Conversation) -> None:
         if self._conversations.pop(talk.number, None):
-            self._loop.selector.unregister(talk.stream)
+            self._loop.forget(talk.stream.fileno())
             talk.stream.close()
             self._tell(talk.session, Over(talk.number))

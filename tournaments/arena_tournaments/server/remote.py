@@ -72,8 +72,10 @@ class _Sitting:
         self.channel.send(self.player.load)
 
     def send(self, message: Raw) -> None:
-        with suppress(OSError):  # reading finds that it has ended
+        try:
             self.channel.socket.sendall(frame(bytes(message)))
+        except OSError:  # reading finds that it has ended
+            self.listening = False
 
     def read_output(self) -> bytes:
         with suppress(BlockingIOError):
@@ -103,7 +105,6 @@ class RemotePlayer:
     ) -> None:
         self._ticket, self.hosts, self._show = ticket, hosts, show
         self._sittings: dict[int, _Sitting] = {}
-        self._readers: dict[int, Callable[[], None]] = {}
         self._ended: set[int] = set()
         """Conversations whose agent has gone, which the referee may not know yet."""
 
@@ -153,17 +154,16 @@ class RemotePlayer:
     def _attend(self, line: Line) -> None:
         """Until the connection breaks."""
         self._line, self._ended = line, set()
-        quiet = 0
         try:
-            while quiet < QUIET_SECONDS:
-                message, descriptors = line.wait(1)
-                quiet = 0 if message is not None or descriptors else quiet + 1
-                for descriptor in descriptors:
-                    if read := self._readers.get(descriptor):
-                        read()
-                if message is not None:
+            while True:
+                message = line.receive(QUIET_SECONDS)
+                if type(message) is not contest.Question:
                     self._take(message)
-            log.warning("The server has fallen silent. Reconnecting.")
+                elif sitting := self._sittings.get(message.conversation):
+                    if sitting.listening:
+                        sitting.send(message.message)
+                elif message.conversation not in self._ended:
+                    self._begin(message.conversation, message.message)
         except UnreachableError as error:
             log.warning("Reconnecting: %s.", error)
         finally:
@@ -172,11 +172,6 @@ class RemotePlayer:
 
     def _take(self, message: contest.FromServer) -> None:
         match message:
-            case contest.Question(conversation=number):
-                if (sitting := self._sittings.get(number)) and sitting.listening:
-                    sitting.send(message.message)
-                elif number not in self._sittings and number not in self._ended:
-                    self._begin(number, message.message)
             case contest.Call():
                 self._line.send(contest.Present())
             case contest.Over():
@@ -215,31 +210,23 @@ class RemotePlayer:
                     self._line.send(contest.Response(number, Raw(payload)))
 
         def read_output() -> None:
-            if not self._show_output(sitting):
-                self._unwatch(sitting.output)
+            if sitting.output is not None and not self._show_output(sitting):
+                del readers[sitting.output]
 
-        self._watch(sitting.channel.socket.fileno(), read_answers)
+        readers = self._line.readers
+        readers[sitting.channel.socket.fileno()] = read_answers
         if sitting.output is not None:
-            self._watch(sitting.output, read_output)
+            readers[sitting.output] = read_output
 
     def _end(self, number: int) -> None:
         if sitting := self._sittings.pop(number, None):
             self._ended.add(number)
             self._show_output(sitting)
-            self._unwatch(sitting.output)
-            self._unwatch(sitting.channel.socket.fileno())
+            for descriptor in (sitting.output or -1, sitting.channel.socket.fileno()):
+                self._line.readers.pop(descriptor, None)
             sitting.close()
 
     def _show_output(self, sitting: _Sitting) -> bool:
         if data := sitting.read_output():
             self._show(data.decode(errors="replace"))
         return bool(data)
-
-    def _watch(self, descriptor: int, read: Callable[[], None]) -> None:
-        self._readers[descriptor] = read
-        self._line.watch(descriptor)
-
-    def _unwatch(self, descriptor: int | None) -> None:
-        if descriptor is not None and descriptor in self._readers:
-            del self._readers[descriptor]
-            self._line.watch(descriptor, False)

@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import signal
+import sqlite3
 import sys
 import threading
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import InputError, StoppedError
 from arena.sources import Blobs
 from arena_protocols.network import Listener, UnreachableError
 from arena_protocols.tickets import Address
@@ -110,8 +111,12 @@ def _listen(
             )
 
     def admits(key: str) -> bool:
-        with Keyring(folder) as current:
-            return current.admits(key)
+        try:
+            with Keyring(folder) as current:
+                return current.admits(key)
+        except (InputError, StoppedError, sqlite3.Error) as error:
+            log.error("A client is turned away, since the keys cannot be read: %s", error)
+            return False
 
     try:
         listener = Listener(bind, keyring.secret(), admits)
