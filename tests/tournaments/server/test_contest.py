@@ -170,11 +170,17 @@ def test_a_remote_learner_practises_and_plays(contest):
 
 
 @pytest.mark.parametrize(
-    ("arena", "own", "remote"),
-    [("appraisal", "cheat", "honest"), ("flocking", "still", "boids"), ("uav", "cbba", "cbba")],
+    ("words", "remote"),
+    [
+        ("appraisal cheat", "honest"),
+        ("flocking still", "boids"),
+        ("uav --no-field", "cbba"),
+        ("gridworld --no-field --set steps=200", "random"),
+        ("dilemma --no-field --format solo", "cooperator"),  # it holds both seats
+    ],
 )
-def test_remote_agents_play_the_other_arenas(contest, arena, own, remote):
-    server = contest(arena, own, "--seeds", 1)
+def test_remote_agents_play_the_other_arenas(contest, words, remote):
+    server = contest(*words.split(), "--seeds", 1)
     server.connect(remote, server.invite("ann"))
     assert server.played("ann").faults == {}
 
