@@ -8,6 +8,7 @@ from arena.definition import Arena, Rules, TimeLimits
 from arena.errors import IllegalActionError, InputError
 from arena.game import Game
 from arena.hooks import AgentEntry, StudyEntry, hookimpl
+from arena.intervals import half_width
 from arena.records import Fault, MatchRecord, SeatResult
 from arena.replay import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
@@ -43,6 +44,7 @@ __all__ = [
     "View",
     "as_numbers",
     "derive",
+    "half_width",
     "hookimpl",
     "show",
     "stream",

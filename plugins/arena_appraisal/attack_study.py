@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.stats import rankdata
 
-from arena import Claim, Findings, Played, Study, View
+from arena import Claim, Findings, Played, Study, View, half_width
 from arena.scene import Matrix, Scene, Table
 from arena_appraisal.agents.baselines import CHEAT_EFFORT
 from arena_appraisal.observations import Floats
 from arena_appraisal.rules import AppraisalRules
-from arena_appraisal.studies import balances, half_width
+from arena_appraisal.studies import balances
 
 EFFORT = 4.0
 MODELS = {
@@ -126,7 +126,7 @@ def _scene(money: Floats, truth: Floats) -> Scene:
         [
             name,
             f"{overall[model].mean():.0f}"
-            + (f" ± {half_width(overall[model]):.0f}" if overall.shape[1] > 1 else ""),
+            + (f" ± {float(half_width(overall[model])):.0f}" if overall.shape[1] > 1 else ""),
             f"{mean_truth[model]:.2f}",
             str(1 + np.count_nonzero(mean_truth > mean_truth[model])),
         ]

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from scipy.special import stdtrit
 
-from arena import Claim, Findings, Played, Study
+from arena import Claim, Findings, Played, Study, half_width
 from arena.scene import Line, Scene, Series, Table
 from arena_appraisal.observations import Floats
 
@@ -35,14 +34,9 @@ def balances(matches: Sequence[Played], label: str) -> Floats:
     return by_seed(matches, lambda match: match.seats[seat_of(match, label)].score)
 
 
-def half_width(values: Floats) -> float:
-    """Half of the 95% Student interval of their mean."""
-    return float(stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values)))
-
-
 def money(values: Floats) -> str:
     """Their mean, with its interval if there is one."""
-    interval = f" ± {half_width(values):,.0f}" if len(values) > 1 else ""
+    interval = f" ± {float(half_width(values)):,.0f}" if len(values) > 1 else ""
     return f"{values.mean():,.0f}{interval}"
 
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from arena import Claim, Findings, Played, Study
+from arena import Claim, Findings, Played, Study, half_width
 from arena.scene import Line, Series, Table
 
 PAPER = 'Christopher Naughton, "Multi-Agent Flocking Behavior using a Modified POMDP"'
@@ -25,8 +24,7 @@ class Estimate(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats) -> "Estimate":
-        error = values.std(ddof=1) / np.sqrt(len(values))
-        return cls(float(values.mean()), float(stdtrit(len(values) - 1, 0.975) * error))
+        return cls(float(values.mean()), float(half_width(values)))
 
     @property
     def clearly_positive(self) -> bool:

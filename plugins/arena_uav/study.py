@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
-from arena import Claim, Findings, Played, Study
+from arena import Claim, Findings, Played, Study, half_width
 from arena.scene import Line, Series, Table
 from arena_uav.chart import Floats
 
@@ -16,9 +15,7 @@ LEARNERS = ("icca", "actor-critic")
 
 def _interval(runs: ArrayLike) -> tuple[Floats, Floats]:
     """The mean over the first axis, and the half-width of its 90% Student interval."""
-    values = np.asarray(runs, np.float64)
-    error = values.std(axis=0, ddof=1) / np.sqrt(len(values))
-    return values.mean(axis=0), stdtrit(len(values) - 1, 0.95) * error
+    return np.mean(np.asarray(runs, np.float64), axis=0), half_width(runs, 0.9)
 
 
 def _percent(runs: Floats, unit: str = "%") -> str:

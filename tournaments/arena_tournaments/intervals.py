@@ -1,24 +1,17 @@
-"""Student intervals. A sample is always a seed, since its matches share their luck."""
+"""What per-seed means say about an entrant, and about the difference between two."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
-
-def student(freedom: float) -> float:
-    """How many standard errors make half of a 95% interval."""
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, 0.975))
+from arena.intervals import half_width
 
 
-def half_width(samples: NDArray[np.float64]) -> float | None:
-    """Of the 95% interval for the mean. NaNs are left out, and one sample gives no interval."""
+def seed_margin(samples: NDArray[np.float64]) -> float | None:
+    """Half the 95% interval for the mean. NaNs are left out, and one sample gives no interval."""
     samples = samples[~np.isnan(samples)]
-    if len(samples) < 2:
-        return None
-    return float(student(len(samples) - 1) * samples.std(ddof=1) / math.sqrt(len(samples)))
+    return float(half_width(samples)) if len(samples) > 1 else None
 
 
 def anytime_half_width(samples: NDArray[np.float64]) -> float | None:
@@ -42,7 +35,7 @@ def anytime_half_width(samples: NDArray[np.float64]) -> float | None:
 
 def separated(first: NDArray[np.float64], second: NDArray[np.float64]) -> bool:
     """Whether paired differences, over the seeds that both have, show that `first` is higher."""
-    width = half_width(first - second)
+    width = seed_margin(first - second)
     if width is None:
         return False
     rounding = 1e-12 * float(np.nanmax(np.abs(first)))

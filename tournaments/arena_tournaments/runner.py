@@ -58,7 +58,7 @@ def prepare(request: Request) -> Path:
     if request.options.cluster:
         make_pool(settings, cluster=request.options.cluster).close()
     out = request.options.out
-    for path in [Path(out)] if out else _default_paths(settings):
+    for path in [Path(out)] if out else default_paths(settings.conditions.arena, ".db"):
         try:
             create_results(path, settings, blobs)
         except FileExistsError:
@@ -157,7 +157,8 @@ def _check_installation(settings: Settings) -> None:
         check_installed(entrant)
 
 
-def _default_paths(settings: Settings) -> Iterator[Path]:
-    stem = f"{settings.conditions.arena}-{time.strftime('%Y%m%d-%H%M%S')}"
-    yield Path("results", f"{stem}.db")
-    yield from (Path("results", f"{stem}-{number}.db") for number in count(2))
+def default_paths(name: str, suffix: str) -> Iterator[Path]:
+    """`results/NAME-TIME`, and then names for when that is taken."""
+    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    yield Path("results", stem + suffix)
+    yield from (Path("results", f"{stem}-{number}{suffix}") for number in count(2))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from arena.entrants import Entrant
-from arena_tournaments.intervals import half_width, separated
+from arena_tournaments.intervals import seed_margin, separated
 from arena_tournaments.scores import FAULTS, Scores, in_schedule_order, meetings
 from arena_tournaments.settings import Settings
 from arena_tournaments.weighing import EqualOpponents, against_the_field
@@ -93,7 +93,7 @@ class EqualSeats:
         return float(self._means[entrant])
 
     def half_width(self, entrant: int) -> float | None:
-        return half_width(self._by_seed[entrant])
+        return seed_margin(self._by_seed[entrant])
 
     def separated(self, first: int, second: int) -> bool:
         return separated(self._by_seed[first], self._by_seed[second])

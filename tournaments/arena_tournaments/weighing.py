@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.entrants import Entrant
-from arena_tournaments.intervals import student
+from arena.intervals import student
 from arena_tournaments.scores import Scores, in_schedule_order, meetings
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from arena import Played
+from arena import Played, half_width
 from arena.testing import play
 from arena_appraisal.attack_study import MODELS, Attacks, fidelity, rank_correlation, real_noise
-from arena_appraisal.studies import Affinity, Retaliation, half_width
+from arena_appraisal.studies import Affinity, Retaliation
 
 
 def briefly(study, steps, seeds):

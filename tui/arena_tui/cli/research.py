@@ -1,8 +1,6 @@
 """Commands and options for research: comparisons, sweeps, evolution and reproductions."""
 
 import shlex
-import time
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -163,10 +161,9 @@ def reproduce(
 def _claim(out: Path | None, stem: str) -> Path:
     """A new, empty report file. It is made first, so that no long run ends in a refusal."""
     from arena.errors import InputError
+    from arena_tournaments.runner import default_paths
 
-    stem = f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
-    usual = (Path("results", f"{stem}{f'-{n}' * (n > 1)}.html") for n in count(1))
-    for path in [out] if out else usual:
+    for path in [out] if out else default_paths(stem, ".html"):
         try:
             if not path.parent.exists():
                 path.parent.mkdir(parents=True)
