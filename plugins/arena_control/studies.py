@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
-from arena import Claim, Findings, Played, Study
+from arena import Claim, Findings, Played, Study, half_width
 from arena.scene import Line, Scene, Series, Table
 from arena_control.drawing import CAR_NAMES, POLE_NAMES, draw_network
 
@@ -49,21 +48,16 @@ class Runs:
         return np.array([np.interp(np.arange(rounds), *run) for run in points])
 
 
-def margin(samples: Floats) -> Floats:
-    """Half the width of the 95% Student interval of the mean along the first axis."""
-    count = len(samples)
-    return np.asarray(stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count))
-
-
 def _gap(differences: Floats) -> tuple[str, int]:
     """Paired differences as text, and their sign if it is significant, or else 0."""
-    mean, half = float(differences.mean()), float(margin(differences))
-    return f"{mean:+.3g} ± {half:.2g}", int(np.sign(mean)) * (abs(mean) > half)
+    mean, half = float(differences.mean()), float(half_width(differences))
+    digits = int(half < 100)
+    return f"{mean:+,.{digits}f} ± {half:,.{digits}f}", int(np.sign(mean)) * (abs(mean) > half)
 
 
 def _line(label: str, curves: Floats, band: tuple[Floats, Floats] | None = None) -> Line:
     mean = curves.mean(axis=0)
-    low, high = band or (mean - margin(curves), mean + margin(curves))
+    low, high = band or (mean - half_width(curves), mean + half_width(curves))
     rounds = list(range(1, len(mean) + 1))
     return Line(label, rounds, mean.tolist(), None, low.tolist(), high.tolist())
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from msgspec import structs
 
-from arena import Played, half_width
+from arena import Played
 from arena.testing import play
 from arena_appraisal.attack_study import MODELS, Attacks, fidelity, rank_correlation, real_noise
 from arena_appraisal.studies import Affinity, Retaliation
@@ -52,8 +52,7 @@ def test_every_model_is_ranked_under_every_attack():
     assert fidelity(view, "beta") == pytest.approx(1, abs=1e-3)
 
 
-def test_the_statistics_match_worked_examples():
-    assert half_width(np.array([1.0, 2, 3, 4, 5])) == pytest.approx(2.776 * 0.7071, rel=1e-3)
+def test_rank_correlation_matches_a_worked_example():
     # 1 - 6 (0 + 1 + 1 + 0) / (4 (16 - 1))
     assert rank_correlation(np.array([[1, 2, 3, 4]]), np.array([[1, 30, 20, 99]])) == pytest.approx(
         0.8

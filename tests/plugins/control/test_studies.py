@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena import PRACTICE, Note, Played, SeatResult, View
-from arena_control.studies import AgainstCmac, AgainstNeat, StateBound, margin
+from arena_control.studies import AgainstCmac, AgainstNeat, StateBound
 
 
 def verdicts(study, made_up):
@@ -28,10 +28,6 @@ def verdicts(study, made_up):
         for name, settings in study.tournaments(quick=True).items()
     }
     return [claim.held for claim in study.assess(matches).claims]
-
-
-def test_the_margin_is_students():
-    assert margin(np.array([1.0, 2, 3])) == pytest.approx(4.303 / 3**0.5, abs=1e-3)
 
 
 @pytest.mark.parametrize("agrees", [True, False])
