@@ -54,7 +54,7 @@ class State(Struct):
     """Without metrics, which `Details` has."""
     pairwise: Pairwise
     curves: Series
-    """Each entrant's mean score as the seeds add up."""
+    """Each entrant's mean score as the seeds add up. A sweep has its own plots instead."""
     faults: list[Faults] = []
     practices: list[Practice] = []
     scene: Scene = []

@@ -152,11 +152,12 @@ class FileFeed:
             self._ranked = None
 
     def _rank(self, reader: Reader) -> State:
-        settings, scores = self._settings, in_schedule_order(self._scores)
+        settings, scores = self._settings, self._scores
         if points := analysis.by_point(settings, scores, MetricMeans()):
             standings, pairwise = analysis.in_turn(points), Pairwise([], [], [])
         else:
             standings, pairwise = rank_tournament(scores, settings, MetricMeans())
+        curved = [] if points else [line.entrant for line in standings]
         return State(
             arena=settings.conditions.arena,
             format=settings.format,
@@ -168,9 +169,7 @@ class FileFeed:
             latest=self._latest or None,
             standings=standings,
             pairwise=pairwise,
-            curves=_curves(
-                scores, {line.entrant: self._number(line.entrant) for line in standings}
-            ),
+            curves=_curves(scores, {label: self._number(label) for label in curved}),
             faults=list(self._faults(scores, reader)),
             scene=exhibits.draw(
                 points, analysis.population(settings, scores), analysis.comparison(settings, scores)
@@ -179,7 +178,7 @@ class FileFeed:
 
     def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:
         current = [each.number for each in self._settings.entrants]
-        rows = scores[scores["fault"] > 0]
+        rows = in_schedule_order(scores.compress(scores["fault"] > 0))
         rows = rows[np.isin(rows["entrant"], current)]
         kinds = rows["entrant"] * (len(FAULTS) + 1) + rows["fault"]
         _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
@@ -251,8 +250,9 @@ def _single_numbers(notes: Notes) -> Notes:
 
 
 def _curves(scores: Scores, numbers: dict[str, int]) -> Series:
-    order = np.argsort(scores["entrant"], kind="stable")
-    who, trials, points = (scores[name][order] for name in ("entrant", "trial", "score"))
+    narrow = np.min_scalar_type(scores["entrant"].max(initial=0))  # sorts in linear time
+    scores = scores.take(np.argsort(scores["entrant"].astype(narrow), kind="stable"))
+    who, trials, points = (scores[name].copy() for name in ("entrant", "trial", "score"))
     lines = []
     for label, number in numbers.items():
         own = slice(*np.searchsorted(who, [number, number + 1]))

@@ -69,7 +69,7 @@ async def watching(source, size=SMALL, paused=True):
     feed = FileFeed(source) if isinstance(source, Path) else source
     async with Watch(feed, paused=paused).run_test(size=size) as pilot:
         viewer = Viewer(pilot)
-        while viewer.app.source.state.latest and not viewer.app.tournament.live.replay:
-            await asyncio.sleep(0.01)
+        if viewer.app.source.state.latest and viewer.app.tournament.live.display:
+            await viewer.sees(" following ")
         await viewer.settle()
         yield viewer

@@ -67,7 +67,11 @@ def report(feed: FileFeed) -> str:
         results, settings, versions = summarise(reader), reader.settings(), reader.get("versions")
     state = feed.state()
     played = counted(results.matches, "match", "matches") + " so far" * (not results.finished)
-    facts = [settings.format, counted(len(settings.ranked), "entrant"), played]
+    facts = [
+        settings.format,
+        counted(len(settings.ranked) // (len(settings.points) or 1), "entrant"),
+    ]
+    facts += [counted(len(settings.points), "point")] * bool(settings.points) + [played]
     sections = [
         *[
             Section(
@@ -100,7 +104,8 @@ def _outcome(results: Results, state: State) -> Iterator[Section]:
         title = "How often the row finished ahead of the column, in % (a draw counts half)"
         title += f", for the first {MOST_PAIRED}" * (len(labels) < len(results.pairwise.entrants))
         yield Section("Pairwise", [Matrix(title, labels, labels, shares)])
-    yield Section("Score curves", [leading(state.curves, MOST_CURVES)])
+    if state.curves.lines:
+        yield Section("Score curves", [leading(state.curves, MOST_CURVES)])
 
 
 def _standings(standings: list[Standing], badges: Badges) -> Html:

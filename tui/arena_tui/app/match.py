@@ -33,7 +33,7 @@ class MatchScreen(Framed):
 
     def __init__(self, source: Source, number: int | None, paused: bool) -> None:
         super().__init__(source)
-        self.player = Player(source, "player", number, paused)
+        self.player = Player(source, "player", number, paused, share=0.1)
 
     def compose(self) -> ComposeResult:
         yield self.banner

@@ -22,14 +22,17 @@ FRAME_RATES = 1.5, 10.0
 """A match takes about `MATCH_SECONDS`, within these frames a second."""
 REST_SECONDS = 3.0
 """On a match's last frame, before the next one."""
-SHARES = 0.04, 0.4
-"""Of one core, the most that drawing takes while the tournament runs, and after it."""
+IDLE_SHARE = 0.4
+"""Of one core, the most that drawing takes when no run needs the time."""
 
 
 class Player(Widget, can_focus=True):
     """The seats, the scene and a time line. While `following`, it picks the next match itself."""
 
-    def __init__(self, source: Source, id: str, number: int | None, paused: bool) -> None:
+    def __init__(
+        self, source: Source, id: str, number: int | None, paused: bool, share: float
+    ) -> None:
+        """`share` is the part of one core that drawing may take from a run."""
         super().__init__(id=id)
         self.source, self.paused = source, paused
         self.following = number is None
@@ -40,7 +43,7 @@ class Player(Widget, can_focus=True):
         self._timeline = Picture(source, self._paint_timeline, "timeline")
         self._wanted, self._newest_seen, self._fetching = number, 0, False
         self._position, self._ticked = 0.0, time.monotonic()
-        self._track = 0, 1
+        self._track, self._share = (0, 1), share
         self._cpu = time.process_time()
 
     def compose(self) -> ComposeResult:
@@ -113,7 +116,9 @@ class Player(Widget, can_focus=True):
         if self.screen.is_active and self.display and not self._fetching:
             self._advance(passed * rate, REST_SECONDS * rate / self.speed)
         # Frames are skipped rather than let drawing slow the run down.
-        pause = min(cost / SHARES[self.source.state.finished], 1.0)
+        state = self.source.state
+        share = self._share if state.planned and not state.finished else IDLE_SHARE
+        pause = min(cost / share, 1.5)
         self.set_timer(max(0.05, min(1 / rate, 0.25), pause), self._tick)
 
     def _advance(self, frames: float, rest: float) -> None:

@@ -15,7 +15,7 @@ from arena_tui.app.parts.ink import DARK, Ink, Palette
 T = TypeVar("T")
 
 POLL_SECONDS = 1.0
-SHARE = 0.03
+SHARE = 0.02
 """Of one core, the most that ranking and repainting again and again may take from a run."""
 
 

@@ -49,7 +49,7 @@ class TournamentScreen(Framed):
     def __init__(self, source: Source, paused: bool) -> None:
         super().__init__(source)
         self.standings = Standings(source, "standings", "Standings")
-        self.live = Player(source, "live", None, paused)
+        self.live = Player(source, "live", None, paused, share=0.025)
         self.pairwise = PairwiseTable(source, "pairwise", "Pairwise")
         self.plots = Plots(source, "plots")
         self.matches = MatchList(source, "matches", "Matches")
