@@ -1,5 +1,6 @@
 """Playing stored matches at a human pace, however fast the tournament runs."""
 
+import asyncio
 import time
 
 from textual import work
@@ -56,7 +57,10 @@ class Player(Widget, can_focus=True):
             self.redraw()
         elif self._wanted:
             self.open(self._wanted)
-        self.call_after_refresh(self._tick)
+        self._next_tick = asyncio.get_running_loop().call_soon(self.call_after_refresh, self._tick)
+
+    def on_unmount(self) -> None:
+        self._next_tick.cancel()
 
     def take_over(self, other: "Player") -> None:
         """Go on from where another player is."""
@@ -119,7 +123,9 @@ class Player(Widget, can_focus=True):
         state = self.source.state
         share = self._share if state.planned and not state.finished else IDLE_SHARE
         pause = min(cost / share, 1.5)
-        self.set_timer(max(0.05, min(1 / rate, 0.25), pause), self._tick)
+        # Textual drops a timer that is overdue as it starts, which would stop the match for good.
+        delay = max(0.05, min(1 / rate, 0.25), pause)
+        self._next_tick = asyncio.get_running_loop().call_later(delay, self.call_later, self._tick)
 
     def _advance(self, frames: float, rest: float) -> None:
         latest = self.source.state.latest

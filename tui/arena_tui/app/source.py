@@ -15,6 +15,7 @@ from arena_tui.app.parts.ink import DARK, Ink, Palette
 T = TypeVar("T")
 
 POLL_SECONDS = 1.0
+STALEST_SECONDS = 15.0
 SHARE = 0.02
 """Of one core, the most that ranking and repainting again and again may take from a run."""
 
@@ -67,7 +68,7 @@ class Source:
                 changed()
                 await asyncio.sleep(POLL_SECONDS / 5)  # so that the repainting is counted
                 if not self.lost:
-                    pause = max(pause, (time.process_time() - began) / SHARE)
+                    pause = min(max(pause, (time.process_time() - began) / SHARE), STALEST_SECONDS)
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
