@@ -22,7 +22,8 @@ def rows() -> Iterator[Row]:
         ("kalman-plus", 1000, None),
     ]:
         rate = walkers * STEPS / match_seconds(entrant, walkers) / 1e6
-        yield Row(f"grid world, {entrant}, {walkers} walkers", rate, "M walker-steps/s", target)
+        work = f"grid world, {entrant}, {walkers} walkers"
+        yield Row(work, rate, "M walker-steps/s", target, "kalman" * (entrant == "kalman"))
     for entrant in "random", "q-learning", "kalman", "kalman-plus":
         seconds = match_seconds(entrant, 10)
         yield Row(f"grid world, {entrant}, a step of 10 walkers", seconds / STEPS * 1e6, "µs")

@@ -41,7 +41,9 @@ class Viewer:
 
     async def settle(self):
         await self.pilot.pause()
-        while any(not worker.is_finished for worker in self.app.workers):
+        deadline = time.monotonic() + 120
+        while busy := [worker for worker in self.app.workers if not worker.is_finished]:
+            assert time.monotonic() < deadline, busy
             await self.pilot.pause(0.01)
         await self.pilot.pause()
 
