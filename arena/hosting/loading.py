@@ -50,6 +50,8 @@ def forget(folder: str) -> None:
 
 def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
     """An instance, with its parameters checked against the constructor's annotations."""
+    if not parameters:
+        return agent()
     declared = _declared(cast(type, agent))
     named = {name: each for name, each in declared.items() if each.kind is not each.VAR_KEYWORD}
     values = dict(parameters)
@@ -68,8 +70,6 @@ def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
     try:
         return agent(**values)
     except ValueError as error:
-        if not values:
-            raise
         raise ParameterError(str(error)) from None
 
 
