@@ -16,6 +16,7 @@ from arena.agent import Agent
 from arena.definition import Arena
 from arena.errors import InputError
 from arena.sources import Blobs, Source, class_source, exists, resolve_source, split_class
+from arena.submissions import LITTER
 from arena.text import one_line, printable
 from arena.validation import convert, literal
 
@@ -60,7 +61,12 @@ def parse_entries(given: Iterable[Given], folder: Path = Path()) -> list[Entry]:
             entries.append(Entry(item))
         else:
             raise InputError(f"entrant {item!r} is not a name, a path or an Agent class")
-    return entries
+    # A shell's `class/*` finds these too.
+    return [
+        entry
+        for entry in entries
+        if isinstance(entry.source, type) or Path(entry.source).name not in LITTER
+    ]
 
 
 def resolve_entrants(

@@ -18,6 +18,8 @@ Files = dict[str, bytes]
 """Contents by relative path, with `/` between folders."""
 
 MAIN = "agent.py"
+LITTER = ("__pycache__", "__MACOSX")
+"""Folders that tools leave beside people's work."""
 
 
 class BrokenSubmissionError(InputError):
@@ -104,7 +106,7 @@ def _collect(name: str, entries: Iterator[_Entry]) -> Files:
 
 
 def _is_clutter(name: str) -> bool:
-    return name in ("__pycache__", "__MACOSX") or (name.startswith(".") and name != "..")
+    return name in LITTER or (name.startswith(".") and name != "..")
 
 
 def _folder_entries(root: Path) -> Iterator[_Entry]:

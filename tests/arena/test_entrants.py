@@ -48,9 +48,10 @@ def test_default_labels_come_from_names_stems_and_folders(write_agent):
 
 
 def test_a_pattern_enters_every_match(write_agent):
-    for name in ("class/bo.py", "class/al/agent.py"):
+    for name in ("class/bo.py", "class/al/agent.py", "class/__pycache__/bo.pyc"):
         write_agent(name=name)
     assert [entrant.label for entrant in enter("class/*")] == ["al", "bo"]
+    assert [entrant.label for entrant in enter("class/__pycache__/", "class/al/")] == ["al"]
 
 
 def test_a_folder_and_its_zip_have_one_hash_whatever_clutter_they_hold(write_agent):

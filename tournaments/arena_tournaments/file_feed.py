@@ -31,7 +31,7 @@ from arena_tournaments.feed import (
 )
 from arena_tournaments.logs import Logs, selected_logs
 from arena_tournaments.reader import Reader
-from arena_tournaments.scores import FAULTS, ROW, Scores, in_schedule_order, meetings
+from arena_tournaments.scores import FAULTS, ROW, Scores, ahead, in_schedule_order, meetings
 from arena_tournaments.settings import Settings
 from arena_tournaments.standings import MetricMeans, Pairwise, rank_tournament
 
@@ -223,19 +223,16 @@ class FileFeed:
         )
 
     def _opponents(self, number: int, scores: Scores) -> list[Split]:
-        merit = np.where(scores["fault"] > 0, -np.inf, scores["score"])
-        met, total, ahead = np.zeros((3, max(self._entrants) + 1))
+        met, total, won = np.zeros((3, max(self._entrants) + 1))
         for rows, rivals in meetings(scores):
             own = scores["entrant"][rows] == number
             rows, rivals = rows[own], rivals[own]
             who = scores["entrant"][rivals]
             np.add.at(met, who, 1.0)
             np.add.at(total, who, scores["score"][rows])
-            np.add.at(
-                ahead, who, (merit[rows] > merit[rivals]) + (merit[rows] == merit[rivals]) / 2
-            )
+            np.add.at(won, who, ahead(scores, rows, rivals))
         return [
-            Split(each.label, int(count), float(total[rival] / count), float(ahead[rival] / count))
+            Split(each.label, int(count), float(total[rival] / count), float(won[rival] / count))
             for each in self._settings.entrants
             if (count := met[rival := each.number])
         ]

@@ -43,3 +43,12 @@ def meetings(scores: Scores, key: str = "match") -> Iterator[tuple[NDArray[Any],
         first = first[who[first] != who[first + gap]]
         yield first, first + gap
         yield first + gap, first
+
+
+def ahead(scores: Scores, rows: NDArray[Any], rivals: NDArray[Any]) -> NDArray[np.float64]:
+    """1 where a row beat its rival, and a half for a draw. A faulted seat loses to a sound one."""
+    own, other = (
+        np.where(scores["fault"][each] > 0, -np.inf, scores["score"][each])
+        for each in (rows, rivals)
+    )
+    return np.asarray((own > other) + (own == other) / 2)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from arena.entrants import Entrant
 from arena_tournaments.intervals import seed_margin, separated
-from arena_tournaments.scores import FAULTS, Scores, in_schedule_order, meetings
+from arena_tournaments.scores import FAULTS, Scores, ahead, in_schedule_order, meetings
 from arena_tournaments.settings import Settings
 from arena_tournaments.weighing import EqualOpponents, against_the_field
 
@@ -158,17 +158,11 @@ def seed_means(scores: Scores, size: int) -> NDArray[np.float64]:
     return _ratio(totals, np.bincount(cells, minlength=len(totals))).reshape(size, len(trials))
 
 
-def _merit(scores: Scores) -> NDArray[np.float64]:
-    """A faulted seat loses to every seat that did not fault."""
-    return np.where(scores["fault"] > 0, -np.inf, scores["score"])
-
-
 def _winners(scores: Scores) -> NDArray[np.bool_]:
-    merit = _merit(scores)
     opposed, unbeaten = np.zeros(len(scores), bool), np.ones(len(scores), bool)
     for rows, rivals in meetings(scores):
         opposed[rows] = True
-        unbeaten[rows] &= merit[rows] > merit[rivals]
+        unbeaten[rows] &= ahead(scores, rows, rivals) == 1
     return opposed & unbeaten
 
 
@@ -185,19 +179,19 @@ def _pairwise(scores: Scores, order: Sequence[Entrant], size: int) -> Pairwise:
     scores, key = scores[place[scores["entrant"]] >= 0], "match"
     if not any(len(rows) for rows, _ in meetings(scores)):
         scores, key = scores[np.argsort(scores["trial"], kind="stable")], "trial"
-    who, merit = place[scores["entrant"]], _merit(scores)
-    met, ahead, total = np.zeros((3, count * count))
+    who = place[scores["entrant"]]
+    met, won, total = np.zeros((3, count * count))
     for rows, rivals in meetings(scores, key):
         cells = who[rows] * count + who[rivals]
         np.add.at(met, cells, 1.0)
-        np.add.at(ahead, cells, (merit[rows] > merit[rivals]) + (merit[rows] == merit[rivals]) / 2)
+        np.add.at(won, cells, ahead(scores, rows, rivals))
         np.add.at(total, cells, scores["score"][rows])
 
     def table(sums: NDArray[np.float64]) -> list[list[float | None]]:
         rows = _ratio(sums, met).reshape(count, count).tolist()
         return [[None if math.isnan(cell) else cell for cell in row] for row in rows]
 
-    return Pairwise([entrant.label for entrant in order], table(ahead), table(total))
+    return Pairwise([entrant.label for entrant in order], table(won), table(total))
 
 
 def _ratio(sums: NDArray[Any], counts: NDArray[Any]) -> NDArray[np.float64]:
