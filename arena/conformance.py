@@ -15,8 +15,8 @@ from arena.recording import unpack_view
 from arena.records import MatchRecord
 from arena.rerun import MismatchError, replay
 from arena.scene import Part
+from arena_protocols.agent_messages import Observe
 from arena_protocols.codec import ProtocolError, encode
-from arena_protocols.messages import Observe
 
 
 def audit(plan: MatchPlan, record: MatchRecord) -> None:

@@ -23,8 +23,8 @@ from arena.referee import officiate
 from arena.replay import PRACTICE, View
 from arena.rules import public_rules, typed_rules
 from arena.sources import Fetch
+from arena_protocols.agent_messages import VERSION, Finish, Message, Practise, Practised, Start
 from arena_protocols.codec import Decoder, encode
-from arena_protocols.messages import VERSION, Finish, Message, Practise, Practised, Start
 
 Remote = Mapping[int, socket.socket]
 """For each remote seat, a stream to whatever relays its messages. Practice has seat 0."""

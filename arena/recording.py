@@ -12,8 +12,8 @@ from arena import limits
 from arena.game import Game
 from arena.replay import Frame, View
 from arena.thinning import Thinned
-from arena_protocols.channel import CHUNK, Frames, frame
 from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.framing import CHUNK, Frames, frame
 
 Actions = dict[int, Any]
 """One step's checked actions by seat."""

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import encode
-from arena_protocols.messages import VERSION
 from arena_tournaments import load
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.reader import Reader

@@ -15,8 +15,8 @@ from arena.registry import registry
 from arena.rules import typed_public_rules
 from arena.seeds import derive
 from arena.sources import Source
+from arena_protocols.agent_messages import Finish, Message, Practise, Practised, Ready, Start
 from arena_protocols.codec import Decoder
-from arena_protocols.messages import Finish, Message, Practise, Practised, Ready, Start
 
 if TYPE_CHECKING:
     from arena.task import Task

@@ -25,8 +25,8 @@ from arena.hosting.spawning import ONE_THREAD, die_with_parent
 from arena.hosting.template import End, Fork
 from arena.registry import registry
 from arena.rules import typed_public_rules
-from arena_protocols.channel import CHUNK, Channel, Frames
 from arena_protocols.codec import Decoder
+from arena_protocols.framing import CHUNK, Channel, Frames
 
 WATCH_SECONDS = 0.05
 

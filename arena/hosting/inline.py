@@ -7,7 +7,7 @@ from arena.hosting.driver import Driver, Load
 from arena.hosting.loading import forget
 from arena.hosting.player import Player
 from arena.notebook import Notebook
-from arena_protocols.messages import Message
+from arena_protocols.agent_messages import Message
 
 
 class Inline(Player):

@@ -13,9 +13,7 @@ from arena.hosting.clock import Allowance
 from arena.hosting.player import FaultError, ParameterError, Player
 from arena.hosting.template import Child
 from arena.notebook import Notebook
-from arena_protocols.channel import CHUNK, Frames, frame, read_some
-from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.messages import (
+from arena_protocols.agent_messages import (
     Act,
     Answer,
     Failed,
@@ -27,6 +25,8 @@ from arena_protocols.messages import (
     Practised,
     Ready,
 )
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.framing import CHUNK, Frames, frame, read_some
 
 _decode_answer: Decoder[Answer] = Decoder(Answer)
 _decode_product = Decoder(Practised)

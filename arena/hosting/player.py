@@ -12,7 +12,7 @@ from arena.errors import IllegalActionError, StoppedError
 from arena.notebook import Notebook
 from arena.records import Fault, FaultKind
 from arena.text import one_line
-from arena_protocols.messages import Message
+from arena_protocols.agent_messages import Message
 
 _OUR_FRAMES = (str(Path(__file__).parents[1]) + "/", "<frozen ")
 

@@ -18,9 +18,18 @@ from arena.hosting.player import ParameterError, diagnose
 from arena.notebook import check_note
 from arena.registry import registry
 from arena.seeds import derive
-from arena_protocols.channel import Channel
+from arena_protocols.agent_messages import (
+    Act,
+    Failed,
+    Finish,
+    Message,
+    Noted,
+    Observe,
+    Practise,
+    Start,
+)
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.messages import Act, Failed, Finish, Message, Noted, Observe, Practise, Start
+from arena_protocols.framing import Channel
 
 NOTES_PER_MESSAGE = 64
 NOTE_SECONDS = 0.25

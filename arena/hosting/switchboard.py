@@ -8,7 +8,7 @@ from typing import Any
 
 from arena.hosting.link import Link
 from arena.hosting.player import Player
-from arena_protocols.messages import Message, Observe
+from arena_protocols.agent_messages import Message, Observe
 
 
 class Switchboard(ExitStack):

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from arena.errors import InputError, StoppedError
 from arena.hosting.spawning import spawn
-from arena_protocols.channel import Channel, frame
 from arena_protocols.codec import decode, encode
+from arena_protocols.framing import Channel, frame
 
 _TO_FIND_PYTHON = ("HOME", "LD_LIBRARY_PATH", "NUMBA_CACHE_DIR", "PYTHONPATH", "PYTHONUSERBASE")
 """All that the template sees of the environment. Its children see none of it."""

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from arena_protocols.channel import Frames, frame
+from arena_protocols.agent_messages import Act, Answer, Failed, Message, Noted, Practised, Ready
 from arena_protocols.codec import Decoder, ProtocolError, decode, encode
-from arena_protocols.messages import Act, Answer, Failed, Message, Noted, Practised, Ready
+from arena_protocols.framing import Frames, frame
 
 decode_answer = Decoder(Answer)
 

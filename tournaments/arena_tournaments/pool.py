@@ -19,8 +19,8 @@ from arena.plans import Plan
 from arena.playing import Remote, perform
 from arena.records import Record
 from arena.sources import Fetch
-from arena_protocols.channel import Channel
 from arena_protocols.codec import Decoder
+from arena_protocols.framing import Channel
 from arena_tournaments.worker import BATCH_SECONDS, Batch, Report
 
 Deliver = Callable[[list[Record]], object]

@@ -16,8 +16,8 @@ from arena.plans import Plan
 from arena.playing import Remote, perform
 from arena.records import Record
 from arena.sources import Blobs
-from arena_protocols.channel import Channel
 from arena_protocols.codec import Decoder
+from arena_protocols.framing import Channel
 
 BATCH_SECONDS = 0.05
 """Short plans travel in batches of about this length, which hides the cost of a round trip."""

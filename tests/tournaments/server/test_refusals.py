@@ -15,11 +15,12 @@ from arena.checks import Verdict
 from arena.errors import InputError, StoppedError
 from arena.sources import Source
 from arena.submissions import pack
-from arena_protocols import contest as wire
+from arena_protocols import server_messages as wire
+from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import decode, encode
-from arena_protocols.messages import VERSION
-from arena_protocols.network import FRAME, FRAME_READ, new_keys
 from arena_protocols.tickets import Address, Ticket
+from arena_protocols.zmq.listener import FRAME_READ, new_keys
+from arena_protocols.zmq.sockets import FRAME
 from arena_tournaments.server import registrar
 from arena_tournaments.server.client import Client, RefusedError
 from arena_tournaments.store import Store
@@ -235,7 +236,7 @@ def test_a_server_that_does_not_confine_takes_no_uploads(contest, cli):
 
 
 def test_a_server_that_never_answers_is_given_up(cli, monkeypatch):
-    monkeypatch.setattr("arena_protocols.network.REACH_SECONDS", 0.2)
+    monkeypatch.setattr("arena_protocols.zmq.connection.REACH_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         ticket = Ticket(Address(*mute.getsockname()), *new_keys()).text()
         assert "cannot reach" in cli("connect", "defector", "--ticket", ticket, status=1).stderr

@@ -9,13 +9,13 @@ from msgspec import Raw
 from arena import limits
 from arena.errors import InputError, StoppedError
 from arena.text import one_line
-from arena_protocols import contest
+from arena_protocols import server_messages
+from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.contest import Refused, Reply
-from arena_protocols.messages import VERSION
+from arena_protocols.server_messages import Refused, Reply
 
-_decode: Decoder[contest.FromClient] = Decoder(contest.FromClient)
-_decode_heading = Decoder(contest.Heading)
+_decode: Decoder[server_messages.FromClient] = Decoder(server_messages.FromClient)
+_decode_heading = Decoder(server_messages.Heading)
 
 log = logging.getLogger("arena.server")
 
@@ -25,11 +25,11 @@ class RefusalError(Exception):
         self.message = Refused(reason, later)
 
 
-def parse(payload: bytes) -> contest.FromClient:
+def parse(payload: bytes) -> server_messages.FromClient:
     """Another version of the protocol is told so, even where its message cannot be read."""
     try:
         message = _decode(payload)
-        version = message.version if isinstance(message, contest.Request) else VERSION
+        version = message.version if isinstance(message, server_messages.Request) else VERSION
     except ProtocolError as error:
         garbage = RefusalError(f"not a valid message: {one_line(str(error), limits.REASON)}")
         try:

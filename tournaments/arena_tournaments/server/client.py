@@ -12,12 +12,13 @@ from arena.errors import InputError, StoppedError
 from arena.registry import registry
 from arena.sources import Blobs
 from arena.submissions import MAIN, pack
-from arena_protocols import contest
+from arena_protocols import server_messages
+from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.contest import Contest, Refused, Reply
-from arena_protocols.messages import VERSION
-from arena_protocols.network import DeniedError, Line, UnreachableError
+from arena_protocols.server_messages import Contest, Refused, Reply
 from arena_protocols.tickets import Ticket
+from arena_protocols.zmq.connection import DeniedError, Line
+from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.feed import LostError
 from arena_tournaments.logs import Logs
 from arena_tournaments.results import Results
@@ -57,7 +58,7 @@ class Client:
         except DeniedError as error:
             raise RefusedError(str(error)) from None
         try:
-            self.contest = self.ask(contest.About(VERSION), Contest, QUICK_SECONDS)
+            self.contest = self.ask(server_messages.About(VERSION), Contest, QUICK_SECONDS)
         except BaseException:
             self.close()
             raise
@@ -71,7 +72,9 @@ class Client:
     def close(self) -> None:
         self.line.close()
 
-    def ask(self, request: contest.Request, kind: type[T], seconds: float = READING_SECONDS) -> T:
+    def ask(
+        self, request: server_messages.Request, kind: type[T], seconds: float = READING_SECONDS
+    ) -> T:
         deadline = time.monotonic() + seconds
         try:
             self.line.send(request)
@@ -87,10 +90,10 @@ class Client:
             raise LostError(f"the server is not understood: {error}") from None
 
     def standings(self) -> Results:
-        return self.ask(contest.Standings(VERSION), Results)
+        return self.ask(server_messages.Standings(VERSION), Results)
 
     def logs(self, entrant: str | None = None, everything: bool = False) -> list[Logs]:
-        return self.ask(contest.Logs(VERSION, entrant, everything), list[Logs])
+        return self.ask(server_messages.Logs(VERSION, entrant, everything), list[Logs])
 
     def arena(self) -> Arena[Any]:
         """The contest's arena, as it is installed here."""
@@ -123,5 +126,5 @@ class Client:
             module, _, name = reference.rpartition(":")
             _, packed = pack(name, {MAIN: f"from {module} import {name}\n".encode()})
             reference = f"{MAIN}:{name}"
-        upload = contest.Submit(VERSION, reference, Raw(encode(entrant.parameters)), packed)
+        upload = server_messages.Submit(VERSION, reference, Raw(encode(entrant.parameters)), packed)
         return self.ask(upload, Verdict, CHECK_SECONDS)

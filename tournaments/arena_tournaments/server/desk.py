@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Raw, structs
 
 from arena.errors import InputError
-from arena_protocols import contest
+from arena_protocols import server_messages
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments.feed import Query
 from arena_tournaments.file_feed import FileFeed
@@ -52,19 +52,19 @@ class Desk:
         self._standings = _Shared(self._summary, 0)
         self._newest: dict[Query, _Shared] = {}
 
-    def answer(self, holder: Holder, request: contest.Reading) -> Any:
+    def answer(self, holder: Holder, request: server_messages.Reading) -> Any:
         own = None if holder.spectator else holder.name
         match request:
-            case contest.State():
+            case server_messages.State():
                 state, number = self._state.get(), self._state.number
-                return contest.Update(number, _NIL if number == request.known else state)
-            case contest.Standings():
+                return server_messages.Update(number, _NIL if number == request.known else state)
+            case server_messages.Standings():
                 return self._standings.get()
-            case contest.Matches():
+            case server_messages.Matches():
                 return self._matches(_decode_query(request.query))
-            case contest.Match():
+            case server_messages.Match():
                 return self._feed.match(request.number)
-            case contest.Entrant():
+            case server_messages.Entrant():
                 return self._feed.entrant(request.label, own=request.label == own)
         if own is None or request.entrant not in (None, own):
             raise InputError("a ticket shows only the logs of its own agent")

@@ -17,9 +17,9 @@ from arena.rules import public_rules, resolve_rules
 from arena.sources import Blobs, Source
 from arena.submissions import pack, unpack
 from arena.validation import convert
-from arena_protocols.channel import Channel
 from arena_protocols.codec import Decoder, ProtocolError, decode
-from arena_protocols.contest import Submit
+from arena_protocols.framing import Channel
+from arena_protocols.server_messages import Submit
 
 
 class Exam(Struct):

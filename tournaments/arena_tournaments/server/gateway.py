@@ -20,9 +20,10 @@ from arena.checks import Verdict
 from arena.entrants import Entrant
 from arena.plans import Conditions
 from arena.rules import public_rules
-from arena_protocols import contest
-from arena_protocols.contest import Part, Refused, Reply, Response
-from arena_protocols.network import FRAME, ROUTE_BYTES, Arrival, Listener
+from arena_protocols import server_messages
+from arena_protocols.server_messages import Part, Refused, Reply, Response
+from arena_protocols.zmq.listener import Arrival, Listener
+from arena_protocols.zmq.sockets import FRAME, ROUTE_BYTES
 from arena_tournaments.reader import Reader
 from arena_tournaments.server.answers import RefusalError, attempt, parse, reply
 from arena_tournaments.server.desk import Desk
@@ -55,7 +56,7 @@ class Account:
     requests: Quota = field(default_factory=lambda: Quota(2 * REQUESTS, REQUESTS))
     entries: Quota = field(default_factory=lambda: Quota(ENTRIES, 1 / ENTRY_SECONDS))
     entering: bool = False
-    waiting: list[tuple[bytes, contest.Reading]] = field(default_factory=list)
+    waiting: list[tuple[bytes, server_messages.Reading]] = field(default_factory=list)
     """Its questions. Only the first is at the desk, so that tickets take turns there."""
     parts: dict[bytes, bytearray] = field(default_factory=dict)
 
@@ -155,7 +156,11 @@ class Gateway:
         return bytes(parts.pop(arrival.route)) if part.last else None
 
     def _serve(
-        self, arrival: Arrival, holder: Holder, account: Account, message: contest.FromClient
+        self,
+        arrival: Arrival,
+        holder: Holder,
+        account: Account,
+        message: server_messages.FromClient,
     ) -> None:
         match message:
             case Response():
@@ -164,14 +169,14 @@ class Gateway:
                 raise RefusalError(reason, later=True)
             case Part():
                 raise RefusalError("parts cannot hold parts")
-            case contest.Present():
+            case server_messages.Present():
                 session = self.relay.sessions.get(holder.name)
                 if session is None or session.route != arrival.route:
                     raise RefusalError("this connection is not playing. Send connect first.")
                 self.relay.answer_roll(session)
-            case contest.About():
+            case server_messages.About():
                 self.listener.send(arrival.route, reply(self._about(holder)))
-            case contest.Submit() | contest.Connect():
+            case server_messages.Submit() | server_messages.Connect():
                 self._enter(arrival, holder, account, message)
             case _:
                 if len(account.waiting) >= MOST_WAITING:
@@ -180,10 +185,10 @@ class Gateway:
                 if len(account.waiting) == 1:
                     self._consult(holder, account)
 
-    def _about(self, holder: Holder) -> contest.Contest:
+    def _about(self, holder: Holder) -> server_messages.Contest:
         terms = self.terms
         rules = public_rules(terms.playable_arena(), terms.rules)
-        return contest.Contest(
+        return server_messages.Contest(
             *holder, terms.arena, terms.version, rules, structs.asdict(terms.limits)
         )
 
@@ -214,14 +219,14 @@ class Gateway:
         arrival: Arrival,
         holder: Holder,
         account: Account,
-        request: contest.Submit | contest.Connect,
+        request: server_messages.Submit | server_messages.Connect,
     ) -> None:
         name, route, key = holder.name, arrival.route, arrival.key
         if holder.spectator:
             raise RefusalError(_SPECTATOR)
         if account.entering:
             raise RefusalError("this ticket's last upload is still being checked", later=True)
-        resuming = isinstance(request, contest.Connect) and request.again
+        resuming = isinstance(request, server_messages.Connect) and request.again
         if (seconds := account.entries.wait()) and not resuming:
             raise RefusalError(f"too many new agents. Try again in {seconds} s.", later=True)
         account.entering = True
@@ -250,7 +255,7 @@ class Gateway:
 
         job: Callable[[], object]
         then: Callable[..., None]
-        if isinstance(request, contest.Submit):
+        if isinstance(request, server_messages.Submit):
             account.entries.spend(1)
             job, then = partial(self.registrar.submit, key, name, request), submitted
         else:

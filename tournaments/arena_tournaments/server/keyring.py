@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 from zmq.utils import z85
 
 from arena.errors import InputError, StoppedError, unknown
-from arena_protocols.network import new_keys
 from arena_protocols.tickets import Address, Ticket
+from arena_protocols.zmq.listener import new_keys
 
 FILE = "keys.db"
 

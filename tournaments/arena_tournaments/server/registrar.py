@@ -11,7 +11,7 @@ from arena.errors import InputError
 from arena.hosting.hosts import require_confinement
 from arena.plans import Conditions
 from arena.sources import Source
-from arena_protocols.contest import Connect, Submit
+from arena_protocols.server_messages import Connect, Submit
 from arena_tournaments.reader import Reader
 from arena_tournaments.server.examiner import Exam, check_upload, trial_terms
 from arena_tournaments.server.keyring import Keyring

@@ -13,9 +13,9 @@ from msgspec import Raw
 from arena import limits
 from arena.entrants import Entrant
 from arena.records import MatchRecord
-from arena_protocols.channel import Frames, frame, read_some
-from arena_protocols.contest import Call, Over, Question, Refused, Response, Result
-from arena_protocols.network import Listener
+from arena_protocols.framing import Frames, frame, read_some
+from arena_protocols.server_messages import Call, Over, Question, Refused, Response, Result
+from arena_protocols.zmq.listener import Listener
 from arena_tournaments.server.loop import Loop
 from arena_tournaments.server.matchmaker import Matchmaker
 

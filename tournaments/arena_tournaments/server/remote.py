@@ -19,10 +19,11 @@ from arena.hosting.link import Link
 from arena.notebook import Notebook
 from arena.plans import Conditions, Host
 from arena.sources import Blobs
-from arena_protocols import contest
+from arena_protocols import server_messages
+from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.messages import VERSION, Failed, Practise, Start
-from arena_protocols.network import Line, Readers, UnreachableError
+from arena_protocols.zmq.connection import Line, Readers
+from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.feed import LostError
 from arena_tournaments.server.client import Client, RefusedError
 from arena_tournaments.server.sittings import ChildSitting, InlineSitting, Sitting
@@ -91,7 +92,9 @@ class RemotePlayer:
 
     def _connect(self, client: Client, again: bool) -> None:
         identity = encode((self._entrant.source, sorted(self._entrant.parameters.items())))
-        client.ask(contest.Connect(VERSION, hashlib.sha256(identity).hexdigest(), again), NoneType)
+        client.ask(
+            server_messages.Connect(VERSION, hashlib.sha256(identity).hexdigest(), again), NoneType
+        )
         log.info("Playing %s as %s. Ctrl-C leaves.", self._terms.arena, self._entrant.label)
 
     def _attend(self, line: Line) -> None:
@@ -100,12 +103,12 @@ class RemotePlayer:
         try:
             while True:
                 message = line.receive(QUIET_SECONDS)
-                if type(message) is contest.Question:
+                if type(message) is server_messages.Question:
                     if (sitting := sittings.get(message.conversation)) is None:
                         sittings[message.conversation] = self._begin(message, line)
                     elif sitting.listening:
                         sitting.ask(bytes(message.message))
-                elif isinstance(message, contest.Over):
+                elif isinstance(message, server_messages.Over):
                     if sitting := sittings.pop(message.conversation, None):
                         sitting.close()
                 else:
@@ -116,14 +119,14 @@ class RemotePlayer:
             for sitting in sittings.values():
                 sitting.close()
 
-    def _begin(self, first: contest.Question, line: Line) -> Sitting:
+    def _begin(self, first: server_messages.Question, line: Line) -> Sitting:
         try:
             opening = _decode_opening(first.message)
         except ProtocolError as error:
             raise StoppedError(f"the server is not understood: {error}") from None
 
         def reply(payload: bytes) -> None:
-            line.send(contest.Response(first.conversation, Raw(payload)))
+            line.send(server_messages.Response(first.conversation, Raw(payload)))
 
         practice = isinstance(opening, Practise)
         learner = isinstance(opening, Practise) or opening.product is not None
@@ -147,12 +150,12 @@ class RemotePlayer:
         return InlineSitting(player, opening, reply)
 
 
-def _take(message: contest.FromServer, line: Line) -> None:
+def _take(message: server_messages.FromServer, line: Line) -> None:
     match message:
-        case contest.Call():
-            line.send(contest.Present())
-        case contest.Result():
+        case server_messages.Call():
+            line.send(server_messages.Present())
+        case server_messages.Result():
             fault = f" ({message.fault})" if message.fault else ""
             log.info("Match %s: %g%s", message.match, message.score, fault)
-        case contest.Refused(later=False):
+        case server_messages.Refused(later=False):
             raise RefusedError(f"the server refuses: {message.reason}")

@@ -14,8 +14,9 @@ from pathlib import Path
 from arena.errors import InputError, StoppedError
 from arena.intervals import student
 from arena.sources import Blobs
-from arena_protocols.network import Listener, UnreachableError
 from arena_protocols.tickets import Address
+from arena_protocols.zmq.listener import Listener
+from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.options import Request
 from arena_tournaments.pool import Pool, Workers, cores
 from arena_tournaments.schema import SERVER_RESULTS

@@ -8,10 +8,11 @@ from contextlib import suppress
 from arena.hosting.link import Link
 from arena.hosting.player import Player
 from arena.hosting.serving import Responder
-from arena_protocols.channel import CHUNK, Channel
+from arena_protocols.agent_messages import Failed, Ready
 from arena_protocols.codec import ProtocolError, encode
-from arena_protocols.messages import Failed, Ready
-from arena_protocols.network import Readers, UnreachableError
+from arena_protocols.framing import CHUNK, Channel
+from arena_protocols.zmq.connection import Readers
+from arena_protocols.zmq.sockets import UnreachableError
 
 _READY = encode(Ready())
 _EXITED = encode(Failed("exit", "its process ended"))

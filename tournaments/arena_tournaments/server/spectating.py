@@ -5,9 +5,9 @@ from typing import TypeVar
 from msgspec import Raw
 
 from arena.errors import InputError
-from arena_protocols import contest
+from arena_protocols import server_messages
+from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, encode
-from arena_protocols.messages import VERSION
 from arena_tournaments.feed import Details, LostError, Page, Query, Replay, State
 from arena_tournaments.server.client import QUICK_SECONDS, Client, RefusedError, parse_ticket
 
@@ -32,7 +32,7 @@ class TicketFeed:
 
     def state(self) -> State:
         try:
-            update = self._ask(contest.State(VERSION, self.number), contest.Update)
+            update = self._ask(server_messages.State(VERSION, self.number), server_messages.Update)
         except InputError as error:
             raise LostError(str(error)) from None
         self._state, self.number = _decode_state(update.state) or self._state, update.number
@@ -40,20 +40,20 @@ class TicketFeed:
         return self._state
 
     def matches(self, query: Query) -> Page:
-        return self._ask(contest.Matches(VERSION, Raw(encode(query))), Page)
+        return self._ask(server_messages.Matches(VERSION, Raw(encode(query))), Page)
 
     def match(self, number: int) -> Replay:
-        return self._ask(contest.Match(VERSION, number), Replay)
+        return self._ask(server_messages.Match(VERSION, number), Replay)
 
     def entrant(self, label: str) -> Details:
-        return self._ask(contest.Entrant(VERSION, label), Details)
+        return self._ask(server_messages.Entrant(VERSION, label), Details)
 
     def close(self) -> None:
         if self._client:
             self._client.close()
         self._client, self.number = None, 0
 
-    def _ask(self, request: contest.Request, kind: type[T]) -> T:
+    def _ask(self, request: server_messages.Request, kind: type[T]) -> T:
         try:
             self._client = self._client or Client(self._ticket)
             return self._client.ask(request, kind, QUICK_SECONDS)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct
 
-from arena_protocols.messages import Message
+from arena_protocols.agent_messages import Message
 
 Text = Annotated[str, Meta(max_length=300)]
 Number = Annotated[int, Meta(ge=0, le=2**62)]

@@ -1,0 +1,1 @@
+"""The network transport: ZeroMQ, always encrypted and authenticated by CURVE."""
