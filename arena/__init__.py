@@ -1,8 +1,11 @@
-"""The names that agents and plugins build on. `scene`, `task` and `kernels` are public too."""
+"""The names that agents and plugins build on.
+
+The modules `arrays`, `kernels`, `scene`, `task` and `testing` are public too.
+"""
 
 from typing import TYPE_CHECKING, Any
 
-from arena.actions import Choices, as_numbers, show
+from arena.actions import Choices, as_numbers
 from arena.agent import Agent, Outcome, Seat
 from arena.definition import Arena, Rules, TimeLimits
 from arena.errors import IllegalActionError, InputError
@@ -10,13 +13,14 @@ from arena.game import Game
 from arena.hooks import AgentEntry, StudyEntry, hookimpl
 from arena.intervals import half_width
 from arena.limits import NOTE_NUMBERS
-from arena.records import Fault, MatchRecord, SeatResult
-from arena.replay import PRACTICE, Frame, Note, View
+from arena.records.results import Fault, MatchRecord, SeatResult
+from arena.records.view import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
 from arena.study import Claim, Findings, Played, Study, by_seed
+from arena.text import show
 
 if TYPE_CHECKING:
-    from arena.sparring import Sparring
+    from arena.match.stepped import Sparring
 
 __all__ = [
     "NOTE_NUMBERS",
@@ -58,6 +62,6 @@ def __getattr__(name: str) -> Any:
     """`Sparring` brings all the hosts with it, which an agent has no use for."""
     if name != "Sparring":
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    from arena.sparring import Sparring
+    from arena.match.stepped import Sparring
 
     return Sparring

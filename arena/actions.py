@@ -1,6 +1,5 @@
 """Checks that turn whatever an agent returned into a plain action, or say why it is illegal."""
 
-import reprlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.errors import IllegalActionError
-
-
-def show(value: object) -> str:
-    """A short text for a value, the same whether or not it crossed a socket."""
-    plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-    return reprlib.repr(list(plain) if isinstance(plain, tuple) else plain)
+from arena.text import show
 
 
 def as_numbers(value: object, name: str = "action") -> NDArray[Any]:

@@ -13,7 +13,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from arena.game import Game
-from arena.replay import View
+from arena.records.view import View
 from arena.scene import Scene
 
 if TYPE_CHECKING:

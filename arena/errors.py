@@ -25,3 +25,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
     choices = f" Choose from: {listed}." if names else " There are none."
     return InputError(f"unknown {kind} {name!r}.{guess}{choices}")
+
+
+class MismatchError(Exception):
+    """A record is not what its plan and the rules give."""

@@ -7,7 +7,7 @@ from typing import Any
 import pluggy
 
 from arena.definition import Arena
-from arena.records import MatchRecord
+from arena.records.results import MatchRecord
 
 hookspec = pluggy.HookspecMarker("arena")
 hookimpl = pluggy.HookimplMarker("arena")

@@ -8,8 +8,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.records import SeatResult
-from arena.replay import View
+from arena.records.results import SeatResult
+from arena.records.view import View
 from arena.scene import Scene
 
 

@@ -35,11 +35,9 @@ from numba import types
 from numpy.typing import ArrayLike, NDArray
 
 from arena.actions import Choices
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 Luck = NDArray[np.uint64]
 
 _SHARED = (types.float64[::1], types.float64[:, ::1], types.uint64[::1], types.float64[:, ::1])

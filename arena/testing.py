@@ -5,17 +5,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.checks import admit, examine, play_whole, sparring_partners
-from arena.conformance import audit
-from arena.entrants import Entrant, Entry, Given
+from arena.catalogue.registry import registry
+from arena.checks.agent import admit, examine, play_whole, sparring_partners
+from arena.checks.game import audit
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Source
+from arena.entrants.syntax import Entry, Given
+from arena.errors import MismatchError
 from arena.hosting.hosts import Hosts
-from arena.plans import Conditions, Host
-from arena.recording import unpack_view
-from arena.registry import registry
-from arena.rerun import MismatchError, verify
-from arena.rules import resolve_rules
-from arena.seating import Trial, conditions
-from arena.sources import Source
+from arena.inputs.rules import resolve_rules
+from arena.match.replay import verify
+from arena.plans.conditions import Conditions, Host, conditions
+from arena.plans.trial import Trial
+from arena.records.frames import unpack_view
 from arena.study import Played
 
 __all__ = ["Entry", "check_agent", "check_arena", "play"]

@@ -1,4 +1,8 @@
-"""Keeping other people's text from acting on a terminal."""
+"""Showing values and other people's text safely: short, and unable to act on a terminal."""
+
+import reprlib
+
+import numpy as np
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -15,3 +19,9 @@ def one_line(text: str, most: int) -> str:
     """A printable line of at most `most` characters."""
     line = printable(text[: most + 1])
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def show(value: object) -> str:
+    """A short text for a value, the same whether or not it crossed a socket."""
+    plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    return reprlib.repr(list(plain) if isinstance(plain, tuple) else plain)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
-from arena.registry import registry
+from arena.catalogue.registry import registry
 from arena_tournaments import run
 from benchmarks.measure import Row, cpu_seconds
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from arena.registry import registry
+from arena.catalogue.registry import registry
 from arena_tournaments import run
 from benchmarks.core import ARENA, peak_mib
 from benchmarks.measure import Row, cpu_seconds

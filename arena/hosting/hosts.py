@@ -1,6 +1,5 @@
 """Chooses where each agent runs, and keeps what successive matches can share."""
 
-import re
 import socket
 import sys
 import tempfile
@@ -8,29 +7,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self, get_args
 
-from arena.entrants import Entrant
+from arena.catalogue.registry import registry
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Fetch, Source
+from arena.entrants.submission import unpack, write_files
 from arena.errors import InputError, StoppedError, unknown
-from arena.hosting.driver import Load
-from arena.hosting.inline import Inline
-from arena.hosting.link import Link
+from arena.hosting.agent_side.driver import Load
+from arena.hosting.inline_player import Inline
 from arena.hosting.player import Player
-from arena.hosting.scratch import erase
-from arena.hosting.switchboard import Switchboard
-from arena.hosting.template import Fork, Template, cannot_confine
-from arena.notebook import Notebook
-from arena.plans import Conditions, Host
-from arena.registry import registry
-from arena.rules import has_task, public_rules
-from arena.sources import Fetch, Source
-from arena.submissions import Files, unpack, write_files
+from arena.hosting.players import Switchboard
+from arena.hosting.process.fork_client import Fork, Template, cannot_confine
+from arena.hosting.process.preload import slow_imports
+from arena.hosting.sandbox.scratch import erase
+from arena.hosting.stream_player import Link
+from arena.inputs.rules import has_task, public_rules
+from arena.plans.conditions import Conditions, Host
+from arena.records.notes import Notebook
 
 HOSTS = get_args(Host)
-
-_SCIPY = "integrate|interpolate|linalg|optimize|signal|sparse|spatial|special|stats"
-_SLOW_IMPORT = re.compile(
-    rf"(?:import|from) (numba\b|arena\.(?:task|kernels)\b|arena_[\w.]+)"
-    rf"|scipy(?:\.| import )({_SCIPY})\b"
-)
 
 
 def host_of(source: Source, host: Host) -> Host:
@@ -48,7 +42,7 @@ def require_confinement() -> None:
     """Refuse at once on a machine that cannot confine."""
     if sys.platform == "win32":
         raise cannot_confine("it takes Linux")
-    from arena.hosting.confinement import obstacle
+    from arena.hosting.sandbox.confine import obstacle
 
     if reason := obstacle():
         raise cannot_confine(reason)
@@ -136,7 +130,7 @@ class Hosts:
                 write_files(files, folder)
             except OSError as error:
                 raise StoppedError(f"cannot unpack a submission: {error}") from None
-            self._submissions[content] = str(folder), _slow_imports(files)
+            self._submissions[content] = str(folder), slow_imports(files)
         return self._submissions[content]
 
 
@@ -152,16 +146,3 @@ def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
                     f"{entrant.label} is a learner, and {arena.name} has no practice task under "
                     f"these rules. See `arena list {arena.name}`."
                 )
-
-
-def _slow_imports(files: Files) -> list[str]:
-    """The trusted libraries that a submission seems to use, which the template can import once."""
-    code = b"\n".join(data for name, data in files.items() if name.endswith(".py"))
-    found = _SLOW_IMPORT.findall(code.decode("ascii", "ignore"))
-    modules = sorted({module or f"scipy.{part}" for module, part in found})
-    return [module for module in modules if module[:6] != "arena_" or _in_own_plugin(module)]
-
-
-def _in_own_plugin(module: str) -> bool:
-    plugin = module.partition(".")[0] in registry().distributions
-    return plugin and Source("installed", f"{module}:").is_own

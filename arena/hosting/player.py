@@ -1,55 +1,17 @@
 """An agent as the referee sees it, wherever it runs."""
 
 import bdb
-import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from arena import limits
-from arena.errors import IllegalActionError, StoppedError
-from arena.notebook import Notebook
-from arena.records import Fault, FaultKind
+from arena.errors import StoppedError
+from arena.hosting.faults import ParameterError, diagnose
+from arena.records.notes import Notebook
+from arena.records.results import Fault
 from arena.text import one_line
 from arena_protocols.agent_messages import Message
-
-_OUR_FRAMES = (str(Path(__file__).parents[1]) + "/", "<frozen ")
-
-
-class FaultError(Exception):
-    """A fault whose kind and reason are already known."""
-
-    def __init__(self, kind: FaultKind, reason: str) -> None:
-        super().__init__(reason)
-        self.kind: FaultKind = kind
-
-
-class ParameterError(FaultError):
-    """The agent does not take the parameters that it was given."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__("crash", reason)
-
-
-def diagnose(error: BaseException, folder: str | None = None) -> tuple[FaultError, str]:
-    """The fault that an exception stands for, and its traceback within the agent's own code."""
-    if isinstance(error, FaultError):
-        return error, ""
-    if isinstance(error, IllegalActionError):
-        return FaultError("illegal", str(error)), ""
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [
-        frame for frame in report.stack if not frame.filename.startswith(_OUR_FRAMES)
-    ]
-    text = "".join(report.format())
-    if isinstance(error, SystemExit):
-        fault = FaultError(
-            "exit", f"it called sys.exit({'' if error.code is None else error.code})"
-        )
-    else:
-        fault = FaultError("crash", f"{type(error).__name__}: {report}".removesuffix(": "))
-    return fault, text.replace(f"{folder}/", "") if folder else text
 
 
 class Log:

@@ -9,8 +9,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_appraisal.observations import Flags, Floats, Ints
 
 ERROR_FLOOR = 1e-6
 """Without it, one perfect step would divide the clients by zero."""

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena import Agent
+from arena.arrays import Floats, Ints
 from arena_appraisal import observations as seen
-from arena_appraisal.observations import Floats, Ints
 from arena_appraisal.rules import PublicRules
 
 Asks = Iterable[Sequence[int]] | NDArray[Any] | None

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.stats import rankdata
 
 from arena import Claim, Findings, Played, Study, View, half_width
+from arena.arrays import Floats
 from arena.scene import Matrix, Scene, Table
 from arena_appraisal.agents.baselines import CHEAT_EFFORT
-from arena_appraisal.observations import Floats
 from arena_appraisal.rules import AppraisalRules
 from arena_appraisal.studies import balances
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena_appraisal.checks import Rows
-from arena_appraisal.observations import Floats, Ints
 
 Actions = Mapping[int, Mapping[str, Any]]
 Asked = Mapping[int, Rows]

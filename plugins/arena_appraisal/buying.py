@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena.arrays import Floats, Ints
 from arena_appraisal.appraiser import Appraiser, Asks
-from arena_appraisal.observations import Floats, Ints
 
 
 def with_trials(buyer: Appraiser, rows: Ints, sellers: Ints) -> Ints:

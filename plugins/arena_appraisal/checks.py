@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena import IllegalActionError, as_numbers, show
+from arena.arrays import Floats
 from arena.kernels import kernel
-from arena_appraisal.observations import Floats
 from arena_appraisal.rules import LARGEST
 
 Rows = NDArray[np.int32]

@@ -8,9 +8,9 @@ derives new keys for each step, so what a seat has seen says nothing about later
 import numpy as np
 
 from arena import stream
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena.task import episode_luck, normal, uniform
-from arena_appraisal.observations import Floats, Ints
 from arena_appraisal.rules import LARGEST, VALUES, AppraisalRules
 
 _LOWEST, _SPACING, _PRICES = VALUES.start, VALUES.step, len(VALUES)

@@ -7,11 +7,11 @@ what came of it. Whatever it hands out is picked by an array of places, and so i
 import numpy as np
 
 from arena import derive
+from arena.arrays import Floats, Ints
 from arena_appraisal import observations as seen
 from arena_appraisal.accounts import appraise, mark_delivered, measure_errors, pay, spend
 from arena_appraisal.book import Actions, Asked, Book, by_seat, gather
 from arena_appraisal.luck import draw_opinions, draw_paintings
-from arena_appraisal.observations import Floats, Ints
 from arena_appraisal.rules import MOST_REQUESTS, AppraisalRules
 
 

@@ -7,13 +7,9 @@ gives their rows as plain Python numbers, for authors who would rather not use n
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-import numpy as np
 from msgspec import Meta, Struct
-from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from arena.arrays import Flags, Floats, Ints
 
 Buyers = Annotated[Ints, Meta(description="The seat that asks")]
 Sellers = Annotated[Ints, Meta(description="The seat that was asked")]

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from arena import Claim, Findings, Played, Study, by_seed, half_width
+from arena.arrays import Floats
 from arena.scene import Line, Scene, Series, Table
-from arena_appraisal.observations import Floats
 
 REPORT = (
     "Robert Wright, Jeffrey Hudack, Nathaniel Gemelli, Steven Loscalzo and Tsu Kong Lue, "

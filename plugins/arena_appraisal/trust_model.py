@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.appraiser import Answers, Appraiser, Asks
 from arena_appraisal.buying import BUYING_RULES, BuyingRule
-from arena_appraisal.observations import Flags, Floats, Ints, Requests
+from arena_appraisal.observations import Requests
 from arena_appraisal.rules import LARGEST
 
 Effort = Annotated[float, Meta(ge=0, le=LARGEST, description="Spent on each opinion sold")]

@@ -2,8 +2,9 @@
 
 import math
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena.task import RESET, STEP, Flags, Floats, Ints, Luck
+from arena.task import RESET, STEP, Luck
 from arena_control.dynamics import Dynamics
 from arena_control.rules import VALLEY
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.task import Floats, Reset, Step
+from arena.arrays import Floats
+from arena.task import Reset, Step
 
 BASES = (2, 3, 5, 7)
 

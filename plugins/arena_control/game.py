@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from arena import Choices, Game, stream
-from arena.task import Floats, Ints
+from arena.arrays import Floats, Ints
 from arena_control.dynamics import Dynamics
 from arena_control.rules import (
     ACTIONS,

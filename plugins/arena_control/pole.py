@@ -10,8 +10,9 @@ import math
 import numpy as np
 from numba.np.numpy_support import carray
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena.task import RESET, STEP, Flags, Floats, Ints, Luck, whole_vectors
+from arena.task import RESET, STEP, Luck, whole_vectors
 from arena_control.dynamics import Dynamics
 from arena_control.rules import HALF_LENGTHS, TRACK
 from arena_control.stack import floats_on_stack

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena import Claim, Findings, Played, Study, half_width
+from arena.arrays import Floats
 from arena.scene import Line, Scene, Series, Table
 from arena_control.drawing import CAR_NAMES, POLE_NAMES, draw_network
 
-Floats = NDArray[np.float64]
 Tournaments = Mapping[str, Mapping[str, object]]
 Matches = Mapping[str, Sequence[Played]]
 

@@ -3,10 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 @kernel("UniTuple(i8, 2)(i8, i8, i8, i8, i8)")

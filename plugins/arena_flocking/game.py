@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from arena import Choices, Game, stream
-from arena_flocking.dynamics import Floats, Ints, fly, sense
+from arena.arrays import Floats, Ints
+from arena_flocking.dynamics import fly, sense
 from arena_flocking.planning import Planner
 from arena_flocking.rules import LEADER, FlockingRules, Observation
 from arena_flocking.scenario import draw_scenario

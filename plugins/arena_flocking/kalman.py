@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from arena.arrays import Floats
+
 Complexes = NDArray[np.complex128]
 
 ROUNDING = 1 / 12

@@ -9,8 +9,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena_flocking.dynamics import Floats, Ints, advance
+from arena_flocking.dynamics import advance
 from arena_flocking.rules import PublicRules
 
 

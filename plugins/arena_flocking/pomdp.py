@@ -12,8 +12,8 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from arena import Agent
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena_flocking.dynamics import Floats, Ints
 from arena_flocking.planning import Planner, accelerations
 from arena_flocking.rules import LEADER, Observation
 

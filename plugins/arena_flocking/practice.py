@@ -7,8 +7,9 @@ import numpy as np
 from msgspec import structs
 
 from arena import stream
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena.task import RESET, STEP, Flags, Floats, Ints, Luck, Task, normal, uniform
+from arena.task import RESET, STEP, Luck, Task, normal, uniform
 from arena_flocking.dynamics import advance, axis_cost, in_view
 from arena_flocking.rules import LEADER, FlockingRules, Observation, PublicRules
 from arena_flocking.scenario import leader_path, noise_level

@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena import Claim, Findings, Played, Study, by_seed, half_width
+from arena.arrays import Floats
 from arena.scene import Line, Series, Table
 
 PAPER = 'Christopher Naughton, "Multi-Agent Flocking Behavior using a Modified POMDP"'
 HORIZONS = {1: "horizon-1", 2: "horizon-2"}
 ENTRANTS = [f"{label}=pomdp,horizon={horizon}" for horizon, label in HORIZONS.items()]
-
-Floats = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):

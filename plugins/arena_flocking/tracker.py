@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Meta
 
 from arena import Agent
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena_flocking.dynamics import Floats, Ints
 from arena_flocking.kalman import Complexes
 from arena_flocking.planning import Planner, accelerations
 from arena_flocking.rules import Observation

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena_flocking.kalman import ROUNDING, Complexes, Floats, at_rest, motion
+from arena.arrays import Floats
+from arena_flocking.kalman import ROUNDING, Complexes, at_rest, motion
 from arena_flocking.rules import LEADER, Observation, PublicRules
 
 HAZARD = 0.08

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.arrays import Floats
 from arena.kernels import kernel
-from arena_gridworld.regression import Floats
 from arena_gridworld.rules import ACTIONS, STATES
 
 Bytes = NDArray[np.uint8]

@@ -20,11 +20,12 @@ from numba import from_dtype, types
 from numpy.typing import NDArray
 
 from arena import Agent
+from arena.arrays import Floats
 from arena.kernels import kernel
 from arena_gridworld.agents import dice
 from arena_gridworld.notes import reward_map
 from arena_gridworld.planning import gain, plan
-from arena_gridworld.regression import Floats, absorb, sample, whiten
+from arena_gridworld.regression import absorb, sample, whiten
 from arena_gridworld.rules import ACTIONS, STATES, Observation
 
 SHORTEST_BLOCK, LONGEST_BLOCK = 100, 1000

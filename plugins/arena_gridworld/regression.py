@@ -18,10 +18,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from arena.arrays import Floats
 from arena.kernels import kernel
 from arena_gridworld.rules import STATES
-
-Floats = NDArray[np.float64]
 
 LAGS = 12
 """How far back the noise model looks."""

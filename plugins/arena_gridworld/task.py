@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena.task import RESET, STEP, Flags, Floats, Ints, Luck, Task
+from arena.task import RESET, STEP, Luck, Task
 from arena_gridworld.dynamics import chart, move
 from arena_gridworld.rules import ACTIONS, PRIZES, SIDE, STATES
 

@@ -13,8 +13,9 @@ import numpy as np
 from msgspec import Meta
 from numba import types
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena.task import Floats, Ints, Luck, Reset, Step, Task
+from arena.task import Luck, Reset, Step, Task
 from arena_learners.lanes import DYNAMICS, LANES, Lanes, advance, begin, compiled_part, new_lanes
 from arena_learners.learner import Learner, Share, Steps
 from arena_learners.policy import CHOOSE, POLICY, Policy

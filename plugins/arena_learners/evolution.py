@@ -13,7 +13,8 @@ import numpy as np
 from msgspec import Meta
 
 from arena import NOTE_NUMBERS
-from arena.task import Floats, Task
+from arena.arrays import Floats
+from arena.task import Task
 from arena_learners.genome import Genome, Nodes
 from arena_learners.learner import Learner, Share, Steps
 from arena_learners.policy import Policy

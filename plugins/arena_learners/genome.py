@@ -11,7 +11,7 @@ from random import Random
 
 import numpy as np
 
-from arena.task import Floats
+from arena.arrays import Floats
 
 Link = tuple[int, int]
 """From a source to a target. The two ends identify a link, in place of an innovation number."""

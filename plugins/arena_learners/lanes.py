@@ -7,8 +7,9 @@ import numpy as np
 from numba import typeof, types
 from numpy.typing import NDArray
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena.task import RESET, STEP, Flags, Floats, Ints, Luck, Reset, Step, Task, episode_luck
+from arena.task import RESET, STEP, Luck, Reset, Step, Task, episode_luck
 
 Indices = NDArray[np.uint32]
 """Unsigned, which spares numba its test for a negative index."""

@@ -11,7 +11,8 @@ import numpy as np
 from msgspec import Meta
 
 from arena import Agent
-from arena.task import Floats, Ints, Task
+from arena.arrays import Floats, Ints
+from arena.task import Task
 from arena_learners.policy import Policy
 from arena_learners.practice import Practice
 

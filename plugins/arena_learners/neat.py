@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena.task import Floats, Ints, Task
+from arena.task import Task
 from arena_learners.evolution import Evolver, Individual
 from arena_learners.network import evaluate_one
 from arena_learners.policy import CHOOSE, Policy

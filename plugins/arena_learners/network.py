@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.task import Flags, Floats, Ints, whole_vectors
+from arena.arrays import Flags, Floats, Ints
+from arena.task import whole_vectors
 from arena_learners.lanes import Indices, Lanes, compiled_part, retire
 
 

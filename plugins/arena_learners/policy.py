@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import types
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena.task import Floats, Ints, Reset, Step
+from arena.task import Reset, Step
 from arena_learners.lanes import DYNAMICS, LANES, Lanes, advance, begin, earned, retire
 
 

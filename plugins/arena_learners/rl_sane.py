@@ -14,8 +14,9 @@ import numpy as np
 from msgspec import Meta
 from numba import typeof, types
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena.task import Floats, Ints, Luck, Reset, Step, Task
+from arena.task import Luck, Reset, Step, Task
 from arena_learners.evolution import Evolver, Individual
 from arena_learners.lanes import (
     DYNAMICS,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import typeof
 
-from arena.task import Floats, Luck, Task, uniform
+from arena.arrays import Floats
+from arena.task import Luck, Task, uniform
 from arena_learners.lanes import Indices, Lanes, compiled_part
 
 FAINT = 1e-8

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from arena.task import Floats, Ints
+from arena.arrays import Floats, Ints
 from arena_learners.genome import Genome
 
 WANTED = 6

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from arena import Agent
-from arena_uav.chart import Floats, Ints
+from arena.arrays import Floats, Ints
 from arena_uav.exact import Solution, TooLargeError
 from arena_uav.routes import improve, survival
 from arena_uav.rules import Observation

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import boolean, float64, int64
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_uav.chart import Chart, Flags, Floats, Ints
+from arena_uav.chart import Chart
 from arena_uav.dynamics import CHART, FLAGS, INTS
 
 NOBODY = -1

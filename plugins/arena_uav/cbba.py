@@ -7,8 +7,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from arena import Agent, InputError
+from arena.arrays import Flags, Ints
 from arena_uav.auction import follow, opening_paths, replan
-from arena_uav.chart import FAR, Flags, Ints, adjacency, distances
+from arena_uav.chart import FAR, adjacency, distances
 from arena_uav.rules import Observation
 
 SHAPES = ("full", "line", "ring", "star")

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from arena.arrays import Flags, Floats, Ints
 
 FAR = 1_000_000
 """The distance between nodes that no route joins."""

@@ -4,8 +4,9 @@ import numba
 import numpy as np
 from numba import boolean, float64, int64
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_uav.chart import Chart, Flags, Floats, Ints
+from arena_uav.chart import Chart
 from arena_uav.scenario import PAPER
 
 CHART = numba.typeof(PAPER.chart)

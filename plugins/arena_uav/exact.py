@@ -14,7 +14,7 @@ from functools import lru_cache, reduce
 import numpy as np
 
 from arena import InputError
-from arena_uav.chart import Floats
+from arena.arrays import Floats
 from arena_uav.rules import Observation
 from arena_uav.scenario import Scenario
 

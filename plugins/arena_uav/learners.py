@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Meta
 
 from arena import Agent
+from arena.arrays import Flags, Ints
 from arena_uav.cbba import Bidder, build_network
-from arena_uav.chart import Flags, Ints
 from arena_uav.rules import Observation
 from arena_uav.table import empty_table
 from arena_uav.training import Settings, advise, decide, rehearse

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import float64, int64
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena_uav.chart import Chart, Floats, Ints
+from arena_uav.chart import Chart
 from arena_uav.dynamics import CHART, INTS, RNG, burn, can_return
 
 ROUTES, BY_TIME = int64[:, ::1], float64[:, ::1]

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena import Claim, Findings, Played, Study, half_width
+from arena.arrays import Floats
 from arena.scene import Line, Series, Table
-from arena_uav.chart import Floats
 
 PLANNERS = ("optimal", "cbba", "cbba-replan")
 LEARNERS = ("icca", "actor-critic")

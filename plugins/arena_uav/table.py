@@ -11,8 +11,9 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_uav.chart import Chart, Flags, Floats, Ints
+from arena_uav.chart import Chart
 
 NONE = -1
 

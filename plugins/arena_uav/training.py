@@ -6,9 +6,10 @@ import numba
 import numpy as np
 from numba import float64, int64
 
+from arena.arrays import Flags, Ints
 from arena.kernels import kernel
 from arena_uav.auction import NETWORK, follow, opening_paths, replan
-from arena_uav.chart import Chart, Flags, Ints
+from arena_uav.chart import Chart
 from arena_uav.dynamics import CHART, FLAGS, INTS, RNG, burn, can_return, fly
 from arena_uav.table import NONE, TABLE, Table, locate, sample, touch
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from arena.plans import decode_plan
-from arena.recording import read_tape
-from arena.registry import registry
-from arena.submissions import unpack
+from arena.catalogue.registry import registry
+from arena.entrants.submission import unpack
+from arena.plans.plan import decode_plan
+from arena.records.action_log import read_tape
 from arena_tournaments.reader import Reader
 
 STORED = Path(__file__).parent

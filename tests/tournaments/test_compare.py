@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from scipy.integrate import dblquad
 
-from arena.entrants import Entrant
-from arena.sources import Source
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Source
 from arena_tournaments import compare, load, resume, rows
 from arena_tournaments.formats.compare import look, seeds_at_next_look
 from arena_tournaments.intervals import anytime_half_width

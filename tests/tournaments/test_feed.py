@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from arena.entrants.source import Source
 from arena.errors import InputError
-from arena.sources import Source
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments import run
 from arena_tournaments.feed import LostError, Query

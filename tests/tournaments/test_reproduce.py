@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from arena import Claim, Findings, Study, StudyEntry
-from arena.registry import Names, registry
+from arena.catalogue.registry import Names, registry
 from arena.scene import Line, Series
 from arena_tournaments import reproduce
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from arena.entrants import Entrant
-from arena.sources import Source
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Source
 from arena_tournaments import run
 from arena_tournaments.scores import ROW
 from arena_tournaments.standings import MetricMeans, rank

@@ -1,6 +1,6 @@
 """Tournaments from Python: `run("dilemma", ["tit-for-tat", "mine.py"], seeds=10).standings`."""
 
-from arena.entrants import Entry
+from arena.entrants.syntax import Entry
 from arena.errors import InputError, StoppedError
 from arena_tournaments.analysis import Comparison, PointResults
 from arena_tournaments.comparing import compare

@@ -10,10 +10,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from arena.entrants.source import Fetch
 from arena.errors import InputError, StoppedError
-from arena.plans import Plan
-from arena.records import MatchRecord, Record
-from arena.sources import Fetch
+from arena.plans.plan import Plan
+from arena.records.results import MatchRecord, Record
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments.pool import Deliver, Workers, check_installed
 from arena_tournaments.worker import Report

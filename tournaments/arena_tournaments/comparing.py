@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import Given
+from arena.entrants.syntax import Given
 from arena_tournaments.results import Results
 from arena_tournaments.runner import run
 

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from msgspec import json
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena_tournaments.reader import Reader
 from arena_tournaments.settings import Settings
 from arena_tournaments.standings import Standing

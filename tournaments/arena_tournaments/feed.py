@@ -8,8 +8,8 @@ from typing import Annotated, Protocol
 from msgspec import Meta, Struct
 
 from arena.errors import StoppedError
-from arena.records import FaultKind, SeatResult
-from arena.replay import Notes, View
+from arena.records.results import FaultKind, SeatResult
+from arena.records.view import Notes, View
 from arena.scene import Scene, Series
 from arena_tournaments.logs import Logs
 from arena_tournaments.standings import Pairwise, Standing

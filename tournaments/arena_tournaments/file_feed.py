@@ -11,10 +11,10 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError, unknown
-from arena.records import Fault
-from arena.replay import Notes
+from arena.records.results import Fault
+from arena.records.view import Notes
 from arena.scene import Line, Series
 from arena_tournaments import analysis, exhibits, schema
 from arena_tournaments.feed import (

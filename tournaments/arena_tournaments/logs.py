@@ -7,7 +7,7 @@ from itertools import chain
 from msgspec import Struct
 
 from arena.errors import unknown
-from arena.records import Fault
+from arena.records.results import Fault
 from arena_tournaments.reader import LogEntry, Reader
 
 SHOWN = 3

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from arena import limits
-from arena.documents import read_document
-from arena.entrants import Entry, Given, parse_entries
+from arena.catalogue.registry import registry
+from arena.entrants.syntax import Entry, Given, parse_entries
 from arena.errors import InputError
-from arena.plans import Host
-from arena.registry import registry
-from arena.rules import anchor_files
-from arena.validation import convert
+from arena.inputs.convert import convert
+from arena.inputs.files import read_document
+from arena.inputs.rules import anchor_files
+from arena.plans.conditions import Host
 from arena_tournaments.sweeps import MOST_VARIANTS, read_axes
 
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]

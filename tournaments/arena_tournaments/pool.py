@@ -11,14 +11,15 @@ from itertools import islice
 from typing import Protocol
 
 from arena import limits
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Fetch
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
-from arena.hosting.spawning import spawn
-from arena.plans import Plan
-from arena.playing import Remote, perform
-from arena.records import Record
-from arena.sources import Fetch
+from arena.hosting.process.spawn import spawn
+from arena.match.perform import perform
+from arena.match.practice import Remote
+from arena.plans.plan import Plan
+from arena.records.results import Record
 from arena_protocols.codec import Decoder
 from arena_protocols.framing import Channel
 from arena_tournaments.worker import BATCH_SECONDS, Batch, Report

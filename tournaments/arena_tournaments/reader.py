@@ -13,12 +13,12 @@ import zstandard
 from msgspec import Struct, json, structs
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError
-from arena.plans import decode_plan
-from arena.recording import unpack_view
-from arena.records import Fault, MatchRecord, PracticeRecord, SeatResult
-from arena.replay import Notes, View
+from arena.plans.plan import decode_plan
+from arena.records.frames import unpack_view
+from arena.records.results import Fault, MatchRecord, PracticeRecord, SeatResult
+from arena.records.view import Notes, View
 from arena_protocols.codec import Decoder
 from arena_tournaments import schema
 from arena_tournaments.scores import FAULTS, ROW, Scores, order_by

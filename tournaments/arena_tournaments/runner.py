@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from arena.entrants import Given
+from arena.catalogue.registry import registry
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import Given
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
-from arena.plans import MatchPlan, Plan, PracticePlan
-from arena.records import PracticeRecord, Record
-from arena.registry import registry
-from arena.sources import Blobs
+from arena.plans.plan import MatchPlan, Plan, PracticePlan
+from arena.records.results import PracticeRecord, Record
 from arena_tournaments.formats import next_round
 from arena_tournaments.options import Request, make_request
 from arena_tournaments.pool import OwnProcess, Pool, Workers, check_installed, cores

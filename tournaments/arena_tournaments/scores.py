@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.records import FaultKind
+from arena.records.results import FaultKind
 
 FAULTS: tuple[FaultKind, ...] = get_args(FaultKind)
 

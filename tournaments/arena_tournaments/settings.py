@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from arena.catalogue.registry import registry
 from arena.definition import Arena
-from arena.entrants import Entrant, Entry, parse_entries, resolve_entrants
+from arena.entrants.entrant import Entrant, resolve_entrants
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import Entry, parse_entries
 from arena.errors import InputError, unknown
-from arena.plans import Conditions
-from arena.registry import registry
-from arena.rules import resolve_rules
-from arena.seating import conditions
-from arena.sources import Blobs
+from arena.inputs.rules import resolve_rules
+from arena.plans.conditions import Conditions, conditions
 from arena_tournaments.options import Options, Request
 from arena_tournaments.sweeps import caption, combinations, is_rule, variants
 

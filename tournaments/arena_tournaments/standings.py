@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena_tournaments.intervals import seed_margin, separated
 from arena_tournaments.scores import (
     FAULTS,

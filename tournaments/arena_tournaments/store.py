@@ -10,13 +10,13 @@ from typing import Any
 
 from msgspec import json, structs
 
-from arena.entrants import Entrant
+from arena.catalogue.registry import DISTRIBUTION
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Blobs, Source
 from arena.errors import InputError, StoppedError
-from arena.playing import lesson_blob
-from arena.recording import compress
-from arena.records import MatchRecord, PracticeRecord, Record
-from arena.registry import DISTRIBUTION
-from arena.sources import Blobs, Source
+from arena.match.practice import lesson_blob
+from arena.records.compression import compress
+from arena.records.results import MatchRecord, PracticeRecord, Record
 from arena_protocols.codec import encode
 from arena_tournaments import schema
 from arena_tournaments.reader import Reader

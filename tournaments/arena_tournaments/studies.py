@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from arena.registry import registry
+from arena.catalogue.registry import registry
 from arena.scene import Table
 from arena.study import Findings, Played, Study
 from arena_tournaments.figures import counted

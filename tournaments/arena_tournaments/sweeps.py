@@ -7,10 +7,9 @@ from typing import Any
 
 from msgspec import json, structs
 
-from arena.actions import show
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError, unknown
-from arena.text import one_line
+from arena.text import one_line, show
 
 MOST_VARIANTS = 2_000
 """Points times entrants."""

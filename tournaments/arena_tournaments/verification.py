@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from arena.errors import MismatchError
 from arena.hosting.hosts import Hosts
-from arena.plans import Host
-from arena.rerun import MismatchError, verify
+from arena.match.replay import verify
+from arena.plans.conditions import Host
 from arena_tournaments.formats import FORMATS, next_round
 from arena_tournaments.reader import Reader
 from arena_tournaments.scores import Scores, in_schedule_order

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.intervals import student
 from arena_tournaments.scores import Scores, in_schedule_order, meetings
 

@@ -9,13 +9,14 @@ from contextlib import suppress
 
 from msgspec import Struct
 
+from arena.entrants.source import Blobs
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
-from arena.hosting.spawning import die_with_parent
-from arena.plans import Plan
-from arena.playing import Remote, perform
-from arena.records import Record
-from arena.sources import Blobs
+from arena.hosting.process.spawn import die_with_parent
+from arena.match.perform import perform
+from arena.match.practice import Remote
+from arena.plans.plan import Plan
+from arena.records.results import Record
 from arena_protocols.codec import Decoder
 from arena_protocols.framing import Channel
 

@@ -9,9 +9,10 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
 from arena_appraisal.agents.claims import Inquirer
-from arena_appraisal.observations import Flags, Floats, Ints, Questions, Requests, Results
+from arena_appraisal.observations import Questions, Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction
 
 FORGIVEN = -0.2

@@ -6,8 +6,9 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Floats
 from arena_appraisal.agents.ams import Ams
-from arena_appraisal.observations import Floats, Requests, Results
+from arena_appraisal.observations import Requests, Results
 from arena_appraisal.trust_model import Effort
 
 UNTESTED, SLIGHTED, RETALIATES, MEEK = range(4)

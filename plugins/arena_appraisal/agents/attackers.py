@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Meta
 
 from arena import derive
+from arena.arrays import Flags, Floats
 from arena_appraisal.agents.baselines import CHEAT_EFFORT
 from arena_appraisal.agents.kalman import Kalman
 from arena_appraisal.appraiser import Asks
-from arena_appraisal.observations import Flags, Floats, Questions, Reputations, Requests, Results
+from arena_appraisal.observations import Questions, Reputations, Requests, Results
 
 
 class Attacker(Kalman):

@@ -6,11 +6,12 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
 from arena_appraisal.agents.claims import Inquirer
 from arena_appraisal.agents.compiled import Compiled
 from arena_appraisal.appraiser import Answers
-from arena_appraisal.observations import Flags, Floats, Ints, Requests, Results
+from arena_appraisal.observations import Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction
 
 CHEAT_EFFORT = 0.001

@@ -4,8 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.agents.compiled import Compiled
-from arena_appraisal.observations import Certainties, Flags, Floats, Ints
+from arena_appraisal.observations import Certainties
 
 
 class Inquirer(Compiled):

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec import Meta
 from scipy.special import chdtrc
 
+from arena.arrays import Flags
 from arena_appraisal.agents.claims import Inquirer
-from arena_appraisal.observations import Certainties, Flags, Results
+from arena_appraisal.observations import Certainties, Results
 from arena_appraisal.trust_model import Buying, Fraction, TrustModel
 
 EFFORT_NOISE = 0.125

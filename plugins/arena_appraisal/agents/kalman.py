@@ -6,9 +6,10 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena_appraisal.agents.compiled import Compiled
-from arena_appraisal.observations import Floats, Ints, Results
+from arena_appraisal.observations import Results
 from arena_appraisal.trust_model import TrustModel
 
 LOG_MEAN, LOG_VARIANCE = -0.6352, np.pi**2 / 8

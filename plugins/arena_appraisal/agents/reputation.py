@@ -13,16 +13,9 @@ import numpy as np
 from msgspec import Meta
 from scipy.special import betainc
 
+from arena.arrays import Floats, Ints
 from arena_appraisal.agents.compiled import Compiled
-from arena_appraisal.observations import (
-    Floats,
-    Ints,
-    Opinions,
-    Questions,
-    Reputation,
-    Reputations,
-    Results,
-)
+from arena_appraisal.observations import Opinions, Questions, Reputation, Reputations, Results
 from arena_appraisal.trust_model import Fraction, TrustModel
 
 REPORT_SIZE = 6.0

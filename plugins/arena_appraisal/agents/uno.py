@@ -10,9 +10,10 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.agents.claims import Inquirer
 from arena_appraisal.buying import with_trials
-from arena_appraisal.observations import Flags, Floats, Ints, Reputations, Requests, Results
+from arena_appraisal.observations import Reputations, Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction, Noting, note_trust
 
 WILD = 8.0

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, Sparring
-from arena.hosting import confinement, seccomp
+from arena.hosting.sandbox import confine, seccomp
 from arena.testing import play
 from tests.processes import ARENA
 
@@ -149,16 +149,16 @@ def test_the_self_test_notices_a_missing_half(tmp_path, part, reason):
     code = f"""
         from pathlib import Path
         from arena.hosting import confinement, {part}
-        print(confinement.self_test(Path({str(tmp_path)!r})))
+        print(confine.self_test(Path({str(tmp_path)!r})))
         {part}.restrict = lambda *arguments: None
-        print(confinement.self_test(Path({str(tmp_path)!r})))
+        print(confine.self_test(Path({str(tmp_path)!r})))
     """
     output = subprocess.check_output([sys.executable, "-c", textwrap.dedent(code)], text=True)
     assert output == f"None\na confined process could still {reason}\n"
 
 
 def test_without_confinement_auto_refuses_and_names_the_way_out(cli, write_agent, monkeypatch):
-    monkeypatch.setattr(confinement.landlock, "version", lambda: 0)
+    monkeypatch.setattr(confine.landlock, "version", lambda: 0)
     result = cli("run", "dilemma", write_agent(), status=2)
     assert "no Landlock" in result.stderr
     assert "--host process" in result.stderr

@@ -10,8 +10,8 @@ import pytest
 
 import arena_tournaments
 from arena import InputError
+from arena.catalogue.registry import registry
 from arena.errors import StoppedError
-from arena.registry import registry
 from arena.testing import play
 from arena_pettingzoo import Policy, gym_env, parallel_env
 

@@ -11,7 +11,7 @@ import pytest
 
 import arena_tournaments
 from arena import Agent, IllegalActionError
-from arena.registry import registry
+from arena.catalogue.registry import registry
 from arena.testing import Entry, check_agent, check_arena, play
 
 pytest.importorskip("pettingzoo")

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from arena import TimeLimits
-from arena.plans import Conditions, decode_plan
-from arena.registry import registry
-from arena.rules import public_rules, resolve_rules
+from arena.catalogue.registry import registry
+from arena.inputs.rules import public_rules, resolve_rules
+from arena.plans.conditions import Conditions
+from arena.plans.plan import decode_plan
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.reader import Reader
 from arena_tournaments.server.client import Client

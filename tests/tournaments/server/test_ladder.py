@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 from arena import TimeLimits
-from arena.entrants import Entrant
-from arena.plans import Conditions
-from arena.sources import Source
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Source
+from arena.plans.conditions import Conditions
 from arena_tournaments.formats.ladder import draw_groups, owed, unsettled
 from arena_tournaments.scores import ROW
 from arena_tournaments.settings import Settings

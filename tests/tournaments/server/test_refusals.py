@@ -11,10 +11,10 @@ import zmq
 from msgspec import Raw
 from zmq.utils import z85
 
-from arena.checks import Verdict
+from arena.checks.agent import Verdict
+from arena.entrants.source import Source
+from arena.entrants.submission import pack
 from arena.errors import InputError, StoppedError
-from arena.sources import Source
-from arena.submissions import pack
 from arena_protocols import server_messages as wire
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import decode, encode

@@ -4,7 +4,7 @@ from contextlib import closing
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
-from arena.registry import Registry
+from arena.catalogue.registry import Registry
 from arena_tournaments import load
 from arena_tournaments.server.spectating import TicketFeed
 from benchmarks.watch import Terminal

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from arena.replay import Frame, View
+from arena.records.view import Frame, View
 from arena.scene import Edge, Graph, Grid, Line, Mark, Matrix, Node, Path, Series, Shapes, Table
 from arena_tui.app.parts import picture
 from arena_tui.app.parts.plot import ticks

@@ -1,8 +1,8 @@
 import re
 import shutil
 
-from arena.records import PracticeRecord
-from arena.replay import PRACTICE, Note
+from arena.records.results import PracticeRecord
+from arena.records.view import PRACTICE, Note
 from arena_tournaments import resume, run
 from arena_tournaments.feed import LostError
 from arena_tournaments.file_feed import FileFeed

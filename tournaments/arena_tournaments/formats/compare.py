@@ -12,10 +12,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError
-from arena.plans import MatchPlan
-from arena.seating import Trial
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
 from arena_tournaments.formats.groups import groups_of
 from arena_tournaments.formats.rounds import Round, arena_seats, rotations, seat_order, usual_seats
 from arena_tournaments.intervals import anytime_half_width

@@ -16,18 +16,16 @@ from the draw.
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena import limits
+from arena.arrays import Floats
 from arena.errors import InputError
-from arena.plans import MatchPlan
-from arena.seating import Trial
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
 from arena.seeds import stream
 from arena_tournaments.formats.rounds import Round, seat_range, usual_seats
 from arena_tournaments.scores import Scores
 from arena_tournaments.settings import Evolution, Settings
-
-Floats = NDArray[np.float64]
 
 
 def evolution(settings: Settings, finished: Sequence[Scores]) -> Round | None:

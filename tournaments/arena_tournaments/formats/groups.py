@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, count
 
-from arena.entrants import Entrant
-from arena.plans import MatchPlan
-from arena.seating import Trial
+from arena.entrants.entrant import Entrant
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
 from arena.seeds import stream
 from arena_tournaments.formats.rounds import Round, group_size, rotations, seat_order, seat_range
 from arena_tournaments.scores import Scores

@@ -11,9 +11,9 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from arena.entrants import Entrant
-from arena.plans import MatchPlan
-from arena.seating import Trial
+from arena.entrants.entrant import Entrant
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
 from arena_tournaments.formats.rounds import group_size, rotations, seat_order, seat_range
 from arena_tournaments.settings import Settings
 from arena_tournaments.standings import Standing

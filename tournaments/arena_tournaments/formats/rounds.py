@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena.errors import InputError
-from arena.plans import MatchPlan
-from arena.seating import Trial
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
 from arena.seeds import stream
 from arena_tournaments.settings import Settings
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from msgspec import structs
 
 from arena.errors import InputError
-from arena.plans import MatchPlan
+from arena.plans.plan import MatchPlan
 from arena_tournaments.formats.rounds import Round
 from arena_tournaments.scores import Scores
 from arena_tournaments.settings import Settings

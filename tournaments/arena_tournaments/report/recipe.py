@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import json, structs
 
-from arena.entrants import Entrant
+from arena.entrants.entrant import Entrant
 from arena_tournaments.settings import Settings
 from arena_tournaments.sweeps import is_rule
 

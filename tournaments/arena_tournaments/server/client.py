@@ -5,13 +5,14 @@ from typing import Any, Self, TypeVar
 
 from msgspec import Raw
 
-from arena.checks import Verdict
+from arena.catalogue.registry import registry
+from arena.checks.agent import Verdict
 from arena.definition import Arena
-from arena.entrants import Entrant, Given, parse_entries, resolve_entrants
+from arena.entrants.entrant import Entrant, resolve_entrants
+from arena.entrants.source import Blobs
+from arena.entrants.submission import MAIN, pack
+from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, StoppedError
-from arena.registry import registry
-from arena.sources import Blobs
-from arena.submissions import MAIN, pack
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode

@@ -7,16 +7,16 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from arena.checks import Verdict, examine
-from arena.entrants import Entrant
+from arena.checks.agent import Verdict, examine
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Blobs, Source
+from arena.entrants.submission import pack, unpack
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
-from arena.hosting.spawning import die_with_parent, spawn
-from arena.plans import Conditions
-from arena.rules import public_rules, resolve_rules
-from arena.sources import Blobs, Source
-from arena.submissions import pack, unpack
-from arena.validation import convert
+from arena.hosting.process.spawn import die_with_parent, spawn
+from arena.inputs.convert import convert
+from arena.inputs.rules import public_rules, resolve_rules
+from arena.plans.conditions import Conditions
 from arena_protocols.codec import Decoder, ProtocolError, decode
 from arena_protocols.framing import Channel
 from arena_protocols.server_messages import Submit

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from msgspec import json, structs
 
-from arena.actions import show
-from arena.entrants import check_label, parse_entries, resolve_entrants
+from arena.catalogue.registry import registry
+from arena.entrants.entrant import check_label, resolve_entrants
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import parse_entries
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
-from arena.registry import registry
-from arena.sources import Blobs
+from arena.text import show
 from arena_protocols.tickets import Ticket
 from arena_tournaments.formats.ladder import LADDERS
 from arena_tournaments.formats.rounds import seat_range

@@ -16,10 +16,10 @@ from typing import Any
 from msgspec import structs
 
 from arena import limits
-from arena.checks import Verdict
-from arena.entrants import Entrant
-from arena.plans import Conditions
-from arena.rules import public_rules
+from arena.checks.agent import Verdict
+from arena.entrants.entrant import Entrant
+from arena.inputs.rules import public_rules
+from arena.plans.conditions import Conditions
 from arena_protocols import server_messages
 from arena_protocols.server_messages import Part, Refused, Reply, Response
 from arena_protocols.zmq.listener import Arrival, Listener

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.entrants import Entrant
-from arena.plans import MatchPlan
+from arena.entrants.entrant import Entrant
+from arena.plans.plan import MatchPlan
 from arena_tournaments.formats import ladder
 from arena_tournaments.reader import Reader
 from arena_tournaments.standings import MetricMeans, rank_tournament

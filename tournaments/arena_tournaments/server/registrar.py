@@ -5,12 +5,12 @@ import threading
 from pathlib import Path
 
 from arena import limits
-from arena.checks import Verdict
-from arena.entrants import Entrant
+from arena.checks.agent import Verdict
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Source
 from arena.errors import InputError
 from arena.hosting.hosts import require_confinement
-from arena.plans import Conditions
-from arena.sources import Source
+from arena.plans.conditions import Conditions
 from arena_protocols.server_messages import Connect, Submit
 from arena_tournaments.reader import Reader
 from arena_tournaments.server.examiner import Exam, check_upload, trial_terms

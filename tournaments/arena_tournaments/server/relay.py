@@ -11,8 +11,8 @@ from itertools import count
 from msgspec import Raw
 
 from arena import limits
-from arena.entrants import Entrant
-from arena.records import MatchRecord
+from arena.entrants.entrant import Entrant
+from arena.records.results import MatchRecord
 from arena_protocols.framing import Frames, frame, read_some
 from arena_protocols.server_messages import Call, Over, Question, Refused, Response, Result
 from arena_protocols.zmq.listener import Listener

@@ -12,13 +12,14 @@ from types import NoneType
 from msgspec import Raw
 
 from arena.definition import TimeLimits
-from arena.entrants import Entrant, Given
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import Given
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
-from arena.hosting.link import Link
-from arena.notebook import Notebook
-from arena.plans import Conditions, Host
-from arena.sources import Blobs
+from arena.hosting.stream_player import Link
+from arena.plans.conditions import Conditions, Host
+from arena.records.notes import Notebook
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
 from arena_protocols.codec import Decoder, ProtocolError, encode

@@ -11,9 +11,9 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
+from arena.entrants.source import Blobs
 from arena.errors import InputError, StoppedError
 from arena.intervals import student
-from arena.sources import Blobs
 from arena_protocols.tickets import Address
 from arena_protocols.zmq.listener import Listener
 from arena_protocols.zmq.sockets import UnreachableError

@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
-from arena.hosting.link import Link
+from arena.hosting.agent_side.responder import Responder
 from arena.hosting.player import Player
-from arena.hosting.serving import Responder
+from arena.hosting.stream_player import Link
 from arena_protocols.agent_messages import Failed, Ready
 from arena_protocols.codec import ProtocolError, encode
 from arena_protocols.framing import CHUNK, Channel

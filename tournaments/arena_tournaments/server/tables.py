@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena.errors import InputError, StoppedError
-from arena.plans import MatchPlan, Plan
-from arena.records import MatchRecord, PracticeRecord, Record
+from arena.plans.plan import MatchPlan, Plan
+from arena.records.results import MatchRecord, PracticeRecord, Record
 from arena_tournaments.pool import Pool, Worker
 from arena_tournaments.runner import due_practices, keep
 from arena_tournaments.server.matchmaker import Draw, Matchmaker

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from arena.catalogue.registry import registry
 from arena.errors import InputError
-from arena.registry import registry
-from arena.replay import PRACTICE, Note, Notes, View
+from arena.records.view import PRACTICE, Note, Notes, View
 from arena.scene import Line, Matrix, Part, Scene, Series, Table
 from arena_tournaments.feed import Practice
 

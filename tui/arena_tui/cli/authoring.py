@@ -14,8 +14,8 @@ from arena_tui.cli import parameters
 @click.argument("file", type=click.Path(path_type=Path))
 def new(arena: str, file: Path) -> None:
     """Write a short working agent to start from."""
+    from arena.catalogue.registry import registry
     from arena.errors import InputError
-    from arena.registry import registry
     from arena_tui.cli.output import command, say
 
     if (source := registry().arenas[arena].starter()) is None:
@@ -44,9 +44,9 @@ def _safe_name(file: Path) -> str:
 @parameters.hosting
 def check(arena: str, entrant: str, **options: Any) -> None:
     """Test that an agent plays legally, in time and repeatably."""
-    from arena.checks import admit, examine
+    from arena.catalogue.registry import registry
+    from arena.checks.agent import admit, examine
     from arena.hosting.hosts import Hosts
-    from arena.registry import registry
     from arena_tournaments.options import make_request
     from arena_tournaments.settings import resolve_conditions
     from arena_tui.cli.tables import show_verdict
@@ -78,9 +78,9 @@ def debug(results: Path, match: str, entrant: str, host: Any) -> None:
     """
     import pdb
 
-    from arena import rerun
     from arena.errors import unknown
     from arena.hosting.hosts import Hosts
+    from arena.match.debug import debug as run_again
     from arena_tournaments.reader import Reader
     from arena_tui.cli.output import say
 
@@ -90,7 +90,7 @@ def debug(results: Path, match: str, entrant: str, host: Any) -> None:
         if not seats:
             raise unknown("entrant of this match", entrant, {seat.label for seat in record.seats})
         seat = next((index for index in seats if record.seats[index].fault), seats[0])
-        again = rerun.debug(record, seat, hosts, reader.blob, host or "auto")
+        again = run_again(record, seat, hosts, reader.blob, host or "auto")
         where, fault = f"{entrant}, match {record.id}", again.result.fault
         if again.result.log:
             say(again.result.log.rstrip("\n"))

@@ -13,8 +13,8 @@ from arena_tui.cli import parameters
 @parameters.as_json
 def list_(arena: str | None, as_json: bool) -> None:
     """Show the arenas, or one arena's agents, presets and rules."""
-    from arena.descriptions import describe, describe_all
-    from arena.registry import registry
+    from arena.catalogue.describe import describe, describe_all
+    from arena.catalogue.registry import registry
     from arena_tui.cli.output import print_json, remark, say
 
     document = describe(registry().arenas[arena], schemas=as_json) if arena else describe_all()

@@ -24,7 +24,7 @@ def assignments(
     context: click.Context, option: click.Parameter, texts: tuple[str, ...]
 ) -> dict[str, Any]:
     """`NAME=VALUE` texts as a table."""
-    from arena.validation import literal
+    from arena.inputs.convert import literal
 
     table = {}
     for text in texts:
@@ -81,7 +81,7 @@ out = click.option("--out", metavar="RESULTS", help="[default: results/ARENA-TIM
 
 def _axes(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
     """`NAME=V1,V2,...` texts as a sweep's table."""
-    from arena.validation import literal
+    from arena.inputs.convert import literal
 
     axes = {}
     for text in texts:
@@ -96,7 +96,7 @@ def _axes(context: click.Context, option: click.Parameter, texts: tuple[str, ...
 
 
 def _shares(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    from arena.validation import literal
+    from arena.inputs.convert import literal
 
     pairs = [text.rpartition("=") for text in texts]
     if not all(label for label, _, _ in pairs):

@@ -78,7 +78,7 @@ def reproduce(
 ) -> None:
     """Reproduce published results, and write a report. With no STUDY, list them."""
     import arena_tournaments
-    from arena.registry import registry
+    from arena.catalogue.registry import registry
     from arena_tui.cli.output import command, print_json, progress_bar, remark
     from arena_tui.cli.tables import show_findings, show_studies
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from rich.cells import cell_len
 
-from arena.checks import Verdict
+from arena.checks.agent import Verdict
 from arena.scene import Matrix, Scene, Table
 from arena.study import Findings
 from arena.text import one_line, printable

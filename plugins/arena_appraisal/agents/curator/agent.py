@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.agents.claims import Inquirer
 from arena_appraisal.agents.curator.beliefs import PROBATION, Beliefs
 from arena_appraisal.agents.curator.customers import Customers
@@ -18,16 +19,7 @@ from arena_appraisal.agents.curator.selling import (
 )
 from arena_appraisal.appraiser import Answers
 from arena_appraisal.buying import with_trials
-from arena_appraisal.observations import (
-    Certainties,
-    Flags,
-    Floats,
-    Ints,
-    Orders,
-    Questions,
-    Requests,
-    Results,
-)
+from arena_appraisal.observations import Certainties, Orders, Questions, Requests, Results
 
 OPTIMISM = 0.7
 """Standard deviations in a seller's favour, so that little-known ones get tried."""

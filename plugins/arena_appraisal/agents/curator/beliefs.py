@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from arena_appraisal.observations import Flags, Floats, Opinions
+from arena.arrays import Flags, Floats
+from arena_appraisal.observations import Opinions
 
 MEAN_TO_DEVIATION = float(np.sqrt(np.pi / 2))
 RELATIVE_VARIANCE = np.pi / 2 - 1

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from arena_appraisal.observations import Flags, Floats, Requests
+from arena.arrays import Flags, Floats
+from arena_appraisal.observations import Requests
 
 KEEP = 0.95
 """The share of the record that is kept each step."""

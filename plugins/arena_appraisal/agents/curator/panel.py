@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from arena.arrays import Floats
 from arena.kernels import kernel
-from arena_appraisal.observations import Floats
 
 
 @kernel("f8[:, ::1](f8[:, ::1], f8[:, ::1], f8[:, ::1], i8, i8)")

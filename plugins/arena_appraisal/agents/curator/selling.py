@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from arena.arrays import Floats
 from arena.kernels import kernel
-from arena_appraisal.observations import Floats
 from arena_appraisal.rules import VALUES
 
 _VALUES = np.array(VALUES, np.float64)

@@ -1,0 +1,128 @@
+"""The arenas, agents and studies of the installed plugins."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import metadata
+from typing import Any, Generic, TypeVar
+
+import pluggy
+
+from arena import hooks
+from arena.definition import Arena
+from arena.errors import InputError, unknown
+from arena.hooks import AgentEntry, StudyEntry
+from arena.records.results import MatchRecord
+
+DISTRIBUTION = "arena-testbed"
+
+T = TypeVar("T")
+log = logging.getLogger("arena")
+
+
+class Names(Generic[T]):
+    """Things by name. A name that two plugins claim is an error to use, and nobody wins it."""
+
+    def __init__(
+        self, kind: str, claims: Iterable[tuple[str, str, T]] = (), warnings: Sequence[str] = ()
+    ) -> None:
+        self.kind = kind
+        self._warnings = warnings
+        """They follow the error for an unknown name, which they may explain."""
+        self.items: dict[str, T] = {}
+        self.plugins: dict[str, list[str]] = {}
+        for plugin, name, item in claims:
+            self.items[name] = item
+            self.plugins.setdefault(name, []).append(plugin)
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self.items:
+            raise InputError(
+                "\n".join([str(unknown(self.kind, name, self.items)), *self._warnings])
+            )
+        if len(self.plugins[name]) > 1:
+            rivals = " and ".join(map(repr, self.plugins[name]))
+            raise InputError(f"plugins {rivals} both define {self.kind} {name!r}. Uninstall one.")
+        return self.items[name]
+
+    def checked(self) -> dict[str, T]:
+        """All of them, or the error for a clash."""
+        return {name: self[name] for name in self.items}
+
+
+class Registry:
+    """Loads plugins one by one, so that a broken one is reported and the others still work."""
+
+    def __init__(self, entry_points: Iterable[metadata.EntryPoint]) -> None:
+        self._manager = pluggy.PluginManager("arena")
+        self._manager.add_hookspecs(hooks)
+        self.broken: dict[str, str] = {}
+        self.distributions: dict[str, metadata.Distribution | None] = {}
+        """By the top-level package of each plugin."""
+        self._offers: list[tuple[str, object]] = []
+        for point in sorted(entry_points, key=lambda point: point.name):
+            try:
+                self._load(point)
+            except (Exception, SystemExit) as error:
+                self.broken[point.name] = f"{type(error).__name__}: {error}"
+        self.warnings = [f"Plugin {name} is broken: {why}" for name, why in self.broken.items()]
+        self.arenas: Names[Arena[Any]] = Names("arena", self._offered(Arena), self.warnings)
+        self.studies: Names[StudyEntry] = Names("study", self._offered(StudyEntry), self.warnings)
+
+    def _load(self, point: metadata.EntryPoint) -> None:
+        plugin, others = point.load(), self._manager.get_plugins()
+        try:
+            self._manager.register(plugin, f"{point.name} ({point.value})")
+            self._manager.check_pending()
+            offers = [
+                offer
+                for hook in ("arena_arenas", "arena_agents", "arena_studies")
+                for result in self._manager.subset_hook_caller(hook, others)()
+                for offer in result
+            ]
+            for offer in offers:
+                _check_offer(offer)
+        except BaseException:
+            if plugin not in others and self._manager.is_registered(plugin):
+                self._manager.unregister(plugin)
+            raise
+        self._offers += [(point.name, offer) for offer in offers]
+        self.distributions[point.module.partition(".")[0]] = point.dist
+
+    def _offered(self, kind: type[Any]) -> list[tuple[str, str, Any]]:
+        return [
+            (plugin, item.name, item) for plugin, item in self._offers if isinstance(item, kind)
+        ]
+
+    def agents(self, arena: Arena[Any]) -> Names[AgentEntry]:
+        """The agents of one arena, with the learners if it can have a task."""
+        homes = (arena.name, None) if arena.practice else (arena.name,)
+        claims = [claim for claim in self._offered(AgentEntry) if claim[2].arena in homes]
+        return Names(f"{arena.name} agent", claims, self.warnings)
+
+    def announce(self, record: MatchRecord) -> None:
+        """Tell plugins of a stored match. A plugin's failure does not stop the tournament."""
+        for listener in self._manager.hook.arena_match_recorded.get_hookimpls():
+            try:
+                listener.function(*[record][: len(listener.argnames)])
+            except Exception as error:
+                log.warning("plugin %s failed on a match: %r", listener.plugin_name, error)
+
+
+def _check_offer(offer: object) -> None:
+    """An arena that is only half written must not break the commands that show them all."""
+    if isinstance(offer, Arena):
+        title = type(offer).__name__
+        if missing := [name for name in Arena.__annotations__ if not hasattr(offer, name)]:
+            raise TypeError(f"the arena {title} does not state its {', '.join(missing)}")
+        rules = offer.rules.__struct_fields__
+        if len(offer.rules.__struct_defaults__) < len(rules):
+            raise TypeError(f"the rule {rules[0]} of {title} has no default")
+    if not isinstance(offer, Arena | AgentEntry | StudyEntry) or not offer.name:
+        raise TypeError(f"{offer!r} is not a named Arena, AgentEntry or StudyEntry")
+
+
+@cache
+def registry() -> Registry:
+    """The registry of this installation, loaded on first use."""
+    return Registry(metadata.entry_points(group="arena"))

@@ -1,0 +1,1 @@
+"""Whether an agent or an arena keeps its contract."""

@@ -1,0 +1,86 @@
+"""Whether an agent loads, and plays legally, in time and repeatably."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any
+
+from msgspec import Struct, structs
+
+from arena.catalogue.registry import registry
+from arena.definition import Arena
+from arena.entrants.entrant import Entrant, resolve_entrants
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import Given, parse_entries
+from arena.hosting.hosts import Hosts, host_of
+from arena.match.play import play
+from arena.match.practice import lesson_blob, practise
+from arena.plans.conditions import Conditions
+from arena.plans.plan import MatchPlan
+from arena.plans.trial import Trial
+from arena.records.results import MatchRecord, PracticeRecord
+
+
+class Verdict(Struct):
+    """The checks that passed, then the first that failed, with the agent's log."""
+
+    passed: list[str]
+    failure: str | None = None
+    log: str = ""
+
+
+def admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
+    """Entrants and their submissions, or the error for what is wrong with how they were given."""
+    blobs: Blobs = {}
+    entrants = resolve_entrants(terms.playable_arena(), parse_entries(given), blobs=blobs)
+    hosts.admit(terms, entrants, blobs.__getitem__)
+    return entrants, blobs
+
+
+def play_whole(
+    plan: MatchPlan, hosts: Hosts, blobs: Blobs
+) -> tuple[MatchRecord, dict[int, PracticeRecord]]:
+    """Play a match, after any practice that `blobs` lacks. Gives the new practices by seat."""
+    practices = {}
+    for seat, practice in plan.practices().items():
+        if practice.id not in blobs:
+            practices[seat] = practise(practice, hosts, blobs.__getitem__)
+            blobs[practice.id] = lesson_blob(practices[seat])
+    return play(plan, hosts, blobs.__getitem__), practices
+
+
+def sparring_partners(arena: Arena[Any], terms: Conditions, entrant: Entrant) -> Sequence[Entrant]:
+    """Who fills the other seats: the arena's field or, where it plays solo, copies."""
+    fewest, most = terms.seat_range()
+    if arena.format == "solo":
+        return [entrant] * (fewest - 1)
+    seats = max(fewest, min(most, arena.group or len(arena.field)))
+    field = resolve_entrants(arena, parse_entries(arena.field), blobs={})
+    field = [structs.replace(rival, number=-1 - rival.number) for rival in field]
+    return list(islice(cycle(reversed(field)), seats - 1))
+
+
+def examine(terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blobs) -> Verdict:
+    """Play the entrant in the first seat and in the last, then repeat the first match."""
+    partners = sparring_partners(registry().arenas[terms.arena], terms, entrant)
+    first, second = Trial(terms, "check", 0), Trial(terms, "check", 1)
+    second.practice_seed = first.practice_seed
+    opening = first.plan([entrant, *partners])
+    blobs = dict(blobs)
+    digests: list[bytes] = []
+    for plan in (opening, second.plan([*partners, entrant]), opening):
+        if len(digests) == 2 and (own := opening.practices().get(0)):
+            del blobs[own.id]
+        record, practices = play_whole(plan, hosts, blobs)
+        digests.append(record.digest)
+        for index, seat in enumerate(record.seats):
+            if seat.entrant == entrant.number and seat.fault:
+                loaded = not seat.fault.reason.startswith("loading")
+                log = practices[index].log + seat.log if index in practices else seat.log
+                return Verdict(["loads"] * loaded, f"{seat.fault.kind}, {seat.fault.reason}", log)
+
+    timed = host_of(entrant.source, terms.host) != "inline"
+    passed = ["loads", "plays legally", *["plays in time"] * timed]
+    if digests[0] != digests[-1]:
+        advice = "Draw from self.seat.rng, and do not let the clock decide."
+        return Verdict(passed, f"it played differently on the same seed. {advice}")
+    return Verdict([*passed, "repeats itself"])

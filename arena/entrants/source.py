@@ -1,0 +1,163 @@
+"""Where an agent's code comes from, fixed at the moment that it enters."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from arena.agent import Agent
+from arena.catalogue.locations import is_installed, location
+from arena.catalogue.registry import DISTRIBUTION, registry
+from arena.definition import Arena
+from arena.entrants.submission import (
+    MAIN,
+    BrokenSubmissionError,
+    Files,
+    find_main,
+    pack,
+    read_submission,
+)
+from arena.errors import InputError
+
+PICKLE = "agent.pickle"
+
+Blobs = dict[str, bytes]
+"""Packed submissions by content hash, and practice results by id."""
+
+Fetch = Callable[[str], bytes]
+"""Gives a blob by its key."""
+
+
+class Source(Struct, frozen=True):
+    """An agent's code."""
+
+    kind: Literal["installed", "submission", "broken", "remote"]
+    reference: str
+    """`module:Class`, `file.py:Class`, `file.py:` for its only agent, or why it is broken."""
+    content: str = ""
+    """A submission's hash, or `distribution==version`."""
+
+    @property
+    def module(self) -> str:
+        return self.reference.rpartition(":")[0]
+
+    @property
+    def content_here(self) -> str | None:
+        """For an installed source, the distribution and version that would run on this machine."""
+        return _distribution(self.module) if self.kind == "installed" else self.content
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is this distribution's. A stored claim is not taken on trust."""
+        return self.kind == "installed" and f"{self.content_here}".startswith(f"{DISTRIBUTION}==")
+
+
+def split_class(text: str) -> tuple[str, str]:
+    """`file.py:Class` as its two parts. The second is empty if there is no class."""
+    place, colon, name = text.rpartition(":")
+    return (place, name) if colon and name.isidentifier() else (text, "")
+
+
+def resolve_source(
+    arena: Arena[Any], given: str | os.PathLike[str], folder: Path, blobs: Blobs
+) -> tuple[str, Source]:
+    """The default label and the source of a name or a path. A submission is added to `blobs`."""
+    agents, text = registry().agents(arena), os.fspath(given)
+    if isinstance(given, str) and text in agents.items:
+        return text, _module_source(agents[text].reference, blobs)
+    place, name = split_class(text)
+    path = folder / os.path.expanduser(place)  # noqa: PTH111 (it never raises)
+    if place and exists(path):
+        return _path_source(path, name, blobs)
+    if "/" in place or place.lower().endswith((".py", ".zip")):
+        raise InputError(f"there is no file or folder {path}")
+    if name and re.fullmatch(r"\w+(\.\w+)*", place):
+        return name, _module_source(text, blobs)
+    return text, _module_source(agents[text].reference, blobs)
+
+
+def class_source(agent: type[Agent], blobs: Blobs) -> Source:
+    """The source of a caller's own class, which travels with all it needs that is not installed."""
+    import cloudpickle
+
+    if not issubclass(agent, Agent):
+        raise InputError(f"{agent.__name__} is not a subclass of arena.Agent")
+    home = sys.modules.get(agent.__module__)
+    if _distribution(agent.__module__) and getattr(home, agent.__qualname__, None) is agent:
+        return _module_source(f"{agent.__module__}:{agent.__qualname__}", blobs)
+    plugins = registry().distributions
+    loose = [
+        module
+        for name, module in list(sys.modules.items())
+        if getattr(module, "__name__", None) == name
+        and isinstance(file := vars(module).get("__file__"), str)
+        and name.partition(".")[0] not in plugins
+        and not is_installed(Path(file))
+        and name not in cloudpickle.list_registry_pickle_by_value()
+    ]
+    for module in loose:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        pickled = cloudpickle.dumps(agent)
+    except Exception as error:
+        raise InputError(f"{agent.__name__} cannot be sent to its process: {error}") from None
+    finally:
+        for module in loose:
+            cloudpickle.unregister_pickle_by_value(module)
+    return _submission(agent.__name__, {PICKLE: pickled}, f"{PICKLE}:", blobs)
+
+
+def exists(path: Path) -> bool:
+    """Whether there is such a path. Text that could be no path at all is not one."""
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
+def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
+    whole = path.absolute() if path.name not in ("", "..") else path.resolve()
+    label = whole.parent.name if path.name.lower() == MAIN else path.stem
+    if whole.is_dir():
+        label = whole.name
+    if not (path.is_dir() or (path.is_file() and path.suffix.lower() in (".py", ".zip"))):
+        raise InputError(f"{path} is not a .py file, a folder or a .zip. Leave it out.")
+    try:
+        main, files = find_main(whole.name, read_submission(whole))
+    except BrokenSubmissionError as error:
+        return label, Source("broken", str(error))
+    return label, _submission(whole.name, files, f"{main}:{name}", blobs)
+
+
+def _module_source(reference: str, blobs: Blobs) -> Source:
+    module = reference.rpartition(":")[0]
+    if content := _distribution(module):
+        return Source("installed", reference, content)
+    top = module.partition(".")[0]
+    path = location(top)
+    if path is None:
+        raise InputError(f"no module {top!r} is installed. For a file, give its path.")
+    prefix = f"{top}/" if path.is_dir() else ""
+    files = {prefix + name: data for name, data in read_submission(path).items()}
+    return _submission(top, files, reference, blobs)
+
+
+def _submission(name: str, files: Files, reference: str, blobs: Blobs) -> Source:
+    content, blobs[content] = pack(name, files)
+    return Source("submission", reference, content)
+
+
+@cache
+def _distribution(module: str) -> str | None:
+    top = module.partition(".")[0]
+    distribution = registry().distributions.get(top)
+    if distribution is None and (path := location(top)) and is_installed(path):
+        names = metadata.packages_distributions().get(top)
+        distribution = metadata.distribution(names[0]) if names else None
+    return f"{distribution.name}=={distribution.version}" if distribution else None

@@ -1,0 +1,136 @@
+"""From a source to an agent. This runs where the agent does, after any confinement."""
+
+import importlib
+import inspect
+import pickle
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib import machinery, util
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeGuard, cast
+
+from arena.agent import Agent
+from arena.entrants.source import PICKLE, Source
+from arena.entrants.submission import MAIN
+from arena.errors import InputError, unknown
+from arena.hosting.faults import FaultError, ParameterError
+from arena.inputs.convert import convert
+
+MODULE = "agent"
+"""A submission's main file is imported under this name, whatever it is called."""
+
+
+def load_class(source: Source, folder: str | None) -> type[Agent]:
+    """The class that a source names. `folder` holds a submission's files."""
+    if source.kind == "broken":
+        raise FaultError("crash", source.reference)
+    place, _, name = source.reference.rpartition(":")
+    if folder and place == PICKLE:
+        agent: type[Agent] = pickle.loads(Path(folder, place).read_bytes())
+        return agent
+    is_file = place.lower().endswith(".py")
+    # A lone file named random.py must not hide the library of that name from itself.
+    if folder and (not is_file or len(list(Path(folder).iterdir())) > 1):
+        sys.path.insert(0, folder)
+    module = (
+        _import_file(Path(folder, place)) if folder and is_file else importlib.import_module(place)
+    )
+    return _find_class(module, place, name, folder)
+
+
+def forget(folder: str) -> None:
+    """Drop a submission's modules, so that the next in this process gets helpers of its own."""
+    for name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and file.startswith(folder):
+            del sys.modules[name]
+
+
+def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
+    """An instance, with its parameters checked against the constructor's annotations."""
+    if not parameters:
+        return agent()
+    declared = _declared(cast(type, agent))
+    named = {name: each for name, each in declared.items() if each.kind is not each.VAR_KEYWORD}
+    values = dict(parameters)
+    try:
+        for name, value in parameters.items():
+            if name not in named and len(named) == len(declared):
+                raise unknown("parameter", name, named)
+            if name in named and not isinstance(kind := named[name].annotation, str):
+                kind = Any if kind is inspect.Parameter.empty else kind
+                values[name] = convert(value, kind, "parameter", name)
+        for name, each in named.items():
+            if each.default is each.empty and name not in values:
+                raise InputError(f"parameter {name} has no default, so give {name}=VALUE")
+    except InputError as error:
+        raise ParameterError(str(error)) from None
+    try:
+        return agent(**values)
+    except ValueError as error:
+        raise ParameterError(str(error)) from None
+
+
+@lru_cache(maxsize=256)
+def _declared(agent: type) -> dict[str, inspect.Parameter]:
+    try:
+        signature = inspect.signature(agent, eval_str=True)
+    except NameError:  # an annotation names something that only type checkers import
+        signature = inspect.signature(agent)
+    parameters = signature.parameters.items()
+    return {name: each for name, each in parameters if each.kind is not each.VAR_POSITIONAL}
+
+
+def _import_file(path: Path) -> ModuleType:
+    # As a package, so that `from .helper import x` works as well as `import helper`.
+    spec = util.spec_from_file_location(
+        MODULE,
+        path,
+        loader=machinery.SourceFileLoader(MODULE, str(path)),
+        submodule_search_locations=[str(path.parent)],
+    )
+    assert spec
+    assert spec.loader
+    module = sys.modules[MODULE] = util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except ModuleNotFoundError as error:
+        error.add_note(
+            "An agent may import installed packages and its own submission. To bring other files "
+            f"along, put them in a folder with {MAIN}, and enter the folder."
+        )
+        raise
+    except (SyntaxError, ValueError) as error:
+        if "null bytes" in str(error):  # Python's words for a file saved as UTF-16
+            raise FaultError("crash", "its source is not UTF-8 text. Save it as UTF-8.") from None
+        raise
+    return module
+
+
+def _is_agent(value: object) -> TypeGuard[type[Agent]]:
+    return isinstance(value, type) and issubclass(value, Agent) and value is not Agent
+
+
+def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -> type[Agent]:
+    if _is_agent(named := vars(module).get(name)):
+        return named
+    agents = {key: value for key, value in vars(module).items() if _is_agent(value)}
+    if name:
+        raise FaultError("crash", f"{place}: {unknown('Agent class', name, agents)}")
+
+    def is_submitted(agent: type[Agent]) -> bool:
+        file = getattr(sys.modules.get(agent.__module__), "__file__", None) or ""
+        return bool(folder) and file.startswith(f"{folder}/")
+
+    submitted = {agent: key for key, agent in agents.items() if is_submitted(agent)}
+    # Imported classes count only when the file defines none; a base without `act` never does.
+    own = [agent for agent in submitted if agent.__module__ == module.__name__] or list(submitted)
+    found = [agent for agent in own if agent.act is not Agent.act and not inspect.isabstract(agent)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = ", ".join(submitted[agent] for agent in found)
+        raise FaultError("crash", f"{place} has several agents ({names}). Name one: FILE:Class")
+    raise FaultError("crash", f"{place} has no subclass of arena.Agent with an act method")

@@ -1,0 +1,198 @@
+"""An agent at the other end of a stream. Nothing that it sends or withholds blocks the referee."""
+
+import os
+import select
+import socket
+from contextlib import suppress
+from typing import Any
+
+from arena import limits
+from arena.definition import TimeLimits
+from arena.errors import IllegalActionError
+from arena.hosting.faults import FaultError, ParameterError
+from arena.hosting.player import Player
+from arena.hosting.process.fork_client import Child
+from arena.hosting.time_budget import Allowance
+from arena.records.notes import Notebook
+from arena_protocols.agent_messages import (
+    Act,
+    Answer,
+    Failed,
+    Finish,
+    Message,
+    Noted,
+    Observe,
+    Practise,
+    Practised,
+    Ready,
+)
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.framing import CHUNK, Frames, frame, read_some
+
+_decode_answer: Decoder[Answer] = Decoder(Answer)
+_decode_product = Decoder(Practised)
+
+
+class Link(Player):
+    """A `child` process of this host or, with none, a remote player. A switchboard drives it."""
+
+    poller: "select.poll"
+
+    def __init__(
+        self,
+        notebook: Notebook,
+        load: Message | None,
+        stream: socket.socket,
+        times: TimeLimits,
+        child: Child | None = None,
+    ) -> None:
+        super().__init__(notebook, load)
+        stream.setblocking(False)
+        self.stream, self.child = stream, child
+        self.descriptors = [stream.fileno(), *([child.output] if child else [])]
+        """Those that are being watched."""
+        self.waiting = False
+        self.allowances: tuple[Allowance, ...] = ()
+        self._frames = Frames()
+        self._unsent = memoryview(b"")
+        self._wanted: type[Message] = Ready
+        self._answer: Any = None
+        self._trouble: Exception | None = None
+        self.decide = self._action
+
+        pid = child.pid if child else None
+        self._starting = Allowance(times.start, "to load and start", pid)
+        self._move = Allowance(times.move, "for a move", pid)
+        self._moving = self._move, Allowance(times.match, "for all its moves", pid)
+        self._finishing = Allowance(times.start, "to finish", pid)
+        self._practising = Allowance(times.practice, "for practice", pid)
+
+    def ask(self, message: Message) -> None:
+        """Start sending a question."""
+        if self._trouble:
+            return
+        self._frames.limit = limits.MESSAGE
+        if type(message) is Observe:
+            self._move.reset()
+            self._wanted, self.allowances = Act, self._moving
+        elif type(message) is Practise:
+            self._frames.limit = limits.PRODUCT + 64
+            self._wanted, self.allowances = Practised, (self._practising,)
+        else:
+            allowance = self._finishing if type(message) is Finish else self._starting
+            self._wanted, self.allowances = Ready, (allowance,)
+        self.waiting = True
+        self._send(frame(encode(message)), watching=False)
+
+    def attend(self, descriptor: int, events: int) -> None:
+        """Deal with one descriptor that the poller found ready."""
+        if descriptor not in self.descriptors:
+            return
+        if self.child and descriptor == self.child.output:
+            if not self._read_output():
+                self._ignore(descriptor)
+        elif events == select.POLLOUT:
+            self._send(self._unsent, watching=True)
+        else:
+            try:
+                self._receive()
+            except ProtocolError as error:
+                self._stop(FaultError("illegal", f"it sent no valid message: {error}"))
+            except (FaultError, IllegalActionError) as error:
+                self._stop(error)
+
+    def charge(self, seconds: float) -> float:
+        """Count time against the open question. Gives the seconds until it needs another look."""
+        slack = 3600.0
+        for allowance in self.allowances:
+            allowance.spent += seconds
+            left = allowance.look_at - allowance.spent
+            if left <= 0:
+                # An answer that has arrived is in time, unless the whole match's time is spent.
+                if (self.waiting or allowance is self._moving[1]) and allowance.is_over():
+                    reason = f"it took over {allowance.limit:g} s {allowance.name}"
+                    self._stop(FaultError("timeout", reason))
+                left = allowance.look_at - allowance.spent
+            if left < slack:
+                slack = left
+        return slack
+
+    def reply(self, message: Message) -> Message:
+        answer: Message | None = self._answer
+        if answer is None:
+            assert self._trouble
+            raise self._trouble
+        self._answer = None
+        return answer
+
+    def _action(self, observation: Any) -> Any:
+        answer: Any = self.reply(observation)
+        return answer.action
+
+    def close(self) -> None:
+        self._end()
+
+    def _send(self, data: bytes | memoryview, watching: bool) -> None:
+        try:
+            sent = self.stream.send(data)
+        except BlockingIOError:
+            sent = 0
+        except OSError:  # Reading finds the end of the stream, and any last words before it.
+            sent = len(data)
+        if sent < len(data) or watching:
+            self._unsent = memoryview(data)[sent:]
+            self.poller.modify(self.stream, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+
+    def _receive(self) -> None:
+        if (data := read_some(self.stream)) is None:
+            return
+        if not data:
+            cause = self._end()
+            raise FaultError("exit", cause) if self.child else FaultError("disconnect", "it left")
+        for payload in self._frames.feed(data):
+            # Only a product, which is plain bytes, may be larger than a message.
+            large = len(payload) > limits.MESSAGE
+            answer = _decode_product(payload) if large else _decode_answer(payload)
+            if type(answer) is self._wanted and self.waiting and not self._unsent:
+                self._answer, self.waiting = answer, False
+            elif isinstance(answer, Noted):
+                for name, value in answer.notes:
+                    self.notebook.add(name, value)
+            elif not isinstance(answer, Failed):
+                raise FaultError("illegal", f"it sent {type(answer).__name__.lower()} unasked")
+            elif answer.kind == "parameters":
+                raise ParameterError(answer.reason)
+            else:
+                raise FaultError(answer.kind, answer.reason)
+
+    def _stop(self, trouble: Exception) -> None:
+        """End the agent now. The fault is raised when its next answer is wanted."""
+        self._trouble = self._trouble or trouble
+        self.waiting, self.allowances = False, ()
+        self._end()
+
+    def _read_output(self) -> bool:
+        assert self.child
+        data = b""
+        with suppress(BlockingIOError):
+            data = os.read(self.child.output, CHUNK)
+        self.log.write(data)
+        return bool(data)
+
+    def _ignore(self, descriptor: int) -> None:
+        self.descriptors.remove(descriptor)
+        self.poller.unregister(descriptor)
+
+    def _end(self) -> str:
+        """Close everything, once. Gives how the process ended."""
+        if self.stream.fileno() < 0:
+            return ""
+        for descriptor in list(self.descriptors):
+            self._ignore(descriptor)
+        try:
+            return self.child.end() if self.child else ""
+        finally:
+            self.stream.close()
+            if self.child:
+                self._read_output()  # one read takes all that a pipe holds
+                os.close(self.child.output)

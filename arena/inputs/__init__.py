@@ -1,0 +1,1 @@
+"""Turning what users type or write into checked, typed values."""

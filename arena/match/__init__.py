@@ -1,0 +1,1 @@
+"""Playing a plan, and going through a recorded match again."""

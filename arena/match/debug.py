@@ -1,0 +1,53 @@
+"""Running one agent again on what it saw in a recorded match."""
+
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from arena.entrants.source import Fetch
+from arena.errors import InputError, MismatchError
+from arena.hosting.hosts import Hosts
+from arena.hosting.players import Switchboard
+from arena.match.play import new_game, outcome, play, start_players
+from arena.match.referee import decide
+from arena.match.replay import replay
+from arena.plans.conditions import Host
+from arena.plans.plan import decode_plan, with_host
+from arena.records.results import MatchRecord, SeatResult
+from arena.text import show
+from arena_protocols.codec import encode
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """What one agent did when it was run again."""
+
+    result: SeatResult
+    change: str | None = None
+    """Its first move that differs from the record."""
+    crash: BaseException | None = None
+    """Its exception, if it ran inline."""
+
+
+def debug(record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host = "auto") -> Rerun:
+    """Run one seat's agent on what it saw."""
+    plan = with_host(decode_plan(record.plan), host)
+    if record.actions is None:
+        return Rerun(play(plan, hosts, fetch).seats[seat])
+    _, game, _ = new_game(plan)
+    change = None
+    with Switchboard() as board:
+        start_players(plan, game, board, hosts, fetch, only=[seat])
+        player = board.players[seat]
+        try:
+            for observations, recorded in replay(game, record.actions):
+                if seat in observations and player.fault is None:
+                    action = decide(game, board, {seat: observations[seat]})[seat]
+                    if not (change or player.fault) and encode(action) != encode(recorded[seat]):
+                        was = show(recorded[seat])
+                        change = f"move {player.moves}: it played {show(action)}, not {was}"
+        except MismatchError as error:
+            raise InputError(f"match {record.id} cannot be replayed: {error}") from None
+        board.tell({seat: outcome(game, seat)}, "finish")
+    result = structs.replace(record.seats[seat], fault=player.fault, log=player.log.text())
+    return Rerun(result, change, player.crash)

@@ -1,0 +1,133 @@
+"""Playing one match, from its plan to its record."""
+
+import hashlib
+import math
+from collections.abc import Collection
+from typing import Any
+
+from msgspec import Raw
+
+from arena.definition import Arena
+from arena.entrants.source import Fetch
+from arena.errors import StoppedError
+from arena.game import Game
+from arena.hosting.hosts import Hosts
+from arena.hosting.players import Switchboard
+from arena.inputs.rules import public_rules, typed_rules
+from arena.match.practice import (
+    Lesson,
+    Remote,
+    decode_practice_result,
+)
+from arena.match.referee import officiate
+from arena.plans.plan import MatchPlan
+from arena.records.action_log import Tape
+from arena.records.frames import Film, pack_view
+from arena.records.notes import Notebook, last_numbers
+from arena.records.results import MatchRecord, SeatResult
+from arena.records.view import View
+from arena_protocols.agent_messages import VERSION, Finish, Message, Start
+from arena_protocols.codec import encode
+
+
+def new_game(plan: MatchPlan) -> tuple[Arena[Any], Game, float]:
+    """The plan's arena, its game before the first step, and the forfeit."""
+    arena = plan.conditions.playable_arena()
+    rules = typed_rules(arena, plan.conditions.rules)
+    return arena, arena.game(rules, len(plan.seats), plan.seed), float(arena.forfeit(rules))
+
+
+def start_players(
+    plan: MatchPlan,
+    game: Game,
+    board: Switchboard,
+    hosts: Hosts,
+    fetch: Fetch,
+    remote: Remote | None = None,
+    only: Collection[int] | None = None,
+) -> dict[int, Lesson]:
+    """Seat, load and start every agent, or `only` some. Gives what they bring from practice."""
+    terms = plan.conditions
+    rules = public_rules(terms.playable_arena(), terms.rules)
+    lessons = {
+        seat: decode_practice_result(fetch(each.id)) for seat, each in plan.practices().items()
+    }
+    choices = getattr(game, "choices", None)
+    form = choices and (choices.count, choices.shape, choices.first)
+    starts: dict[int, Message] = {}
+    for index, seat in enumerate(plan.seats):
+        if only is not None and index not in only:
+            continue
+        lesson = lessons.get(index)
+        product = lesson.product if lesson else None
+        notebook, stream = Notebook(lambda: game.time), (remote or {}).get(index)
+        player = hosts.open(
+            terms, seat.entrant, seat.seed, fetch, notebook, stream, learner=product is not None
+        )
+        board.seat(index, player)
+        if lesson and lesson.fault:
+            player.fail(lesson.fault)
+        setup = Raw(encode(game.setup(index)))
+        starts[index] = Start(
+            VERSION, terms.arena, rules, seat.seed, index, len(plan.seats), setup, product, form
+        )
+    board.load()
+    board.tell(starts, "start")
+    return lessons
+
+
+def outcome(game: Game, seat: int) -> Finish:
+    """A seat's own result in a finished game."""
+    metrics = {name: float(value) for name, value in game.metrics(seat).items()}
+    score = float(game.scores()[seat])
+    for name, value in [("score", score), *metrics.items()]:
+        if not math.isfinite(value):
+            raise StoppedError(f"{type(game).__name__} has a bug: seat {seat}'s {name} is {value}")
+    return Finish(score, metrics)
+
+
+def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = None) -> MatchRecord:
+    """Play one match. Whatever the agents do, it ends in a record."""
+    arena, game, forfeit = new_game(plan)
+    tape, film = Tape(), Film(arena.snapshots - 2)
+    with Switchboard() as board:
+        lessons = start_players(plan, game, board, hosts, fetch, remote)
+        officiate(game, board, tape, film)
+        outcomes = {seat: outcome(game, seat) for seat in board.players}
+        board.tell(outcomes, "finish")
+
+    results, notes = [], []
+    for index, seat in enumerate(plan.seats):
+        player, own = board.players[index], outcomes[index]
+        notes.append(player.notebook.notes())
+        practised = lessons[index].metrics if index in lessons else {}
+        # The arena's metrics come first, and no note replaces one.
+        metrics = own.metrics | practised | last_numbers(notes[-1]) | own.metrics
+        score = min(own.score, forfeit) if player.fault else own.score
+        who = seat.entrant.number, seat.entrant.label
+        results.append(SeatResult(*who, score, metrics, player.fault, player.log.text()))
+
+    actions_hash, actions = tape.finish()
+    view = View([seat.label for seat in results], game.backdrop(), film.finish(game), notes)
+    return MatchRecord(
+        plan.id,
+        plan.round,
+        plan.position,
+        plan.trial,
+        plan.point,
+        results,
+        actions_hash,
+        match_digest(plan, actions_hash, results),
+        encode(plan),
+        actions,
+        pack_view(view),
+    )
+
+
+def match_digest(plan: MatchPlan, actions_hash: bytes, results: list[SeatResult]) -> bytes:
+    """A hash of the match's place in the schedule, its actions and its scores."""
+    # Adding 0.0 turns -0.0 into 0.0, as SQLite does.
+    seats = [(seat.label, seat.score + 0.0, seat.fault and seat.fault.kind) for seat in results]
+    return hashlib.sha256(
+        encode((plan.round, plan.position, plan.seed, actions_hash, seats))
+    ).digest()

@@ -1,0 +1,67 @@
+"""A match's actions, which are hashed, bounded and compressed as they come."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import zstandard
+
+from arena import limits
+from arena.records.compression import compress
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.framing import CHUNK, Frames, frame
+
+Actions = dict[int, Any]
+"""One step's checked actions by seat."""
+
+STEPS_PER_CHUNK = 64
+"""Part of the stored format, since the hash is over the chunks."""
+
+_decode_chunk = Decoder(list[Actions])
+
+
+class Tape:
+    """Hashes all actions, and keeps them too while they fit the limit."""
+
+    def __init__(self) -> None:
+        self._steps: list[Actions] = []
+        self._hash = hashlib.sha256()
+        self._raw = bytearray()
+        self._kept: bytearray | None = bytearray()
+
+    def add(self, actions: Actions) -> None:
+        self._steps.append(actions)
+        if len(self._steps) == STEPS_PER_CHUNK:
+            self._flush(at=4 * CHUNK)
+
+    def finish(self) -> tuple[bytes, bytes | None]:
+        """The hash, and the compressed actions if they were kept."""
+        self._flush(at=0)
+        return self._hash.digest(), None if self._kept is None else bytes(self._kept)
+
+    def _flush(self, at: int) -> None:
+        chunk = frame(encode(self._steps))
+        self._steps.clear()
+        self._hash.update(chunk)
+        if self._kept is not None:
+            self._raw += chunk
+            if len(self._raw) >= at:
+                self._kept += compress(bytes(self._raw))
+                self._raw.clear()
+                if len(self._kept) > limits.ACTIONS_KEPT:
+                    self._kept = None
+
+
+def read_tape(kept: bytes) -> Iterator[Actions]:
+    """The steps that a `Tape` kept."""
+    frames = Frames()
+    try:
+        reader = zstandard.ZstdDecompressor().stream_reader(
+            io.BytesIO(kept), read_across_frames=True
+        )
+        while data := reader.read(CHUNK):
+            for chunk in frames.feed(data):
+                yield from _decode_chunk(chunk)
+    except zstandard.ZstdError as error:
+        raise ProtocolError(str(error)) from None

@@ -1,0 +1,63 @@
+"""What comes of playing a match or practising: plain data that a store keeps."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from arena.records.view import Notes
+
+FaultKind = Literal["crash", "exit", "timeout", "illegal", "disconnect"]
+
+
+class Fault(Struct, frozen=True):
+    """Why a seat stopped playing. The reason is one line, such as `move 7: ...`."""
+
+    kind: FaultKind
+    reason: str
+
+
+class SeatResult(Struct):
+    """How a match went for one seat."""
+
+    entrant: int
+    """The entrant's number in its tournament."""
+    label: str
+    score: float
+    metrics: dict[str, float]
+    fault: Fault | None = None
+    log: str = ""
+
+
+class MatchRecord(Struct, tag="match"):
+    """One finished match."""
+
+    id: str
+    round: int
+    position: int
+    trial: int
+    point: int
+    seats: list[SeatResult]
+    actions_hash: bytes
+    digest: bytes
+    """A hash of the place in the schedule, the seed, the labels, the actions and the scores."""
+    plan: bytes
+    """The encoded `MatchPlan`."""
+    actions: bytes | None
+    """Compressed, or None past the size limit."""
+    view: bytes
+    """The compressed `View`."""
+
+
+class PracticeRecord(Struct, tag="practice"):
+    """One entrant's practice, finished or so far."""
+
+    id: str
+    entrant: int
+    notes: Notes
+    finished: bool = True
+    product: bytes | None = None
+    fault: Fault | None = None
+    log: str = ""
+
+
+Record = MatchRecord | PracticeRecord
