@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from arena_pettingzoo import gym_env, parallel_env
 from arena_tournaments import run
 from arena_tournaments.formats.compare import Look, look, seeds_at_next_look
-from arena_tournaments.settings import COMPARE_SEEDS
+from arena_tournaments.running.resolve import COMPARE_SEEDS
 from benchmarks.measure import Row, cpu_seconds
 
 RUNS = 4_000

@@ -16,9 +16,9 @@ from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import encode
 from arena_tournaments import load
 from arena_tournaments.feed import LostError, Query
-from arena_tournaments.reader import Reader
-from arena_tournaments.server.folder import invite
 from arena_tournaments.server.spectating import TicketFeed
+from arena_tournaments.server.tickets import invite
+from arena_tournaments.store.reader import Reader
 from benchmarks.measure import Row
 from examples import client as example
 from tests.processes import ARENA, descendants

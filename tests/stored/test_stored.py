@@ -14,7 +14,7 @@ from arena.catalogue.registry import registry
 from arena.entrants.submission import unpack
 from arena.plans.plan import decode_plan
 from arena.records.action_log import read_tape
-from arena_tournaments.reader import Reader
+from arena_tournaments.store.reader import Reader
 
 STORED = Path(__file__).parent
 FILES = ["format-1/run.db", "format-1/server"]

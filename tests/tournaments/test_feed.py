@@ -8,10 +8,10 @@ from arena_protocols.codec import Decoder, encode
 from arena_tournaments import run
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.file_feed import FileFeed
-from arena_tournaments.options import make_request
-from arena_tournaments.reader import Reader
-from arena_tournaments.runner import prepare
-from arena_tournaments.store import Store
+from arena_tournaments.running.runner import prepare
+from arena_tournaments.settings.options import make_request
+from arena_tournaments.store.reader import Reader
+from arena_tournaments.store.writer import Store
 
 OPTIONS = {"seeds": 2, "seed": 1, "workers": 1, "host": "inline", "rules": {"rounds": 10}}
 

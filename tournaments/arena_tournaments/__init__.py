@@ -3,11 +3,10 @@
 from arena.entrants.syntax import Entry
 from arena.errors import InputError, StoppedError
 from arena_tournaments.analysis import Comparison, PointResults
-from arena_tournaments.comparing import compare
-from arena_tournaments.export import rows
+from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.results import Results, load
-from arena_tournaments.runner import resume, run
-from arena_tournaments.standings import Standing
+from arena_tournaments.running.runner import compare, resume, run
+from arena_tournaments.store.export import rows
 from arena_tournaments.studies import reproduce, study_report
 
 __all__ = [

@@ -10,10 +10,12 @@ from msgspec import Struct, structs
 from arena_tournaments.formats import next_round
 from arena_tournaments.formats.compare import Look, Verdict, contenders, look, paired_scores
 from arena_tournaments.formats.evolution import populations
-from arena_tournaments.scores import Scores, in_schedule_order
-from arena_tournaments.settings import Settings
-from arena_tournaments.standings import MetricMeans, Pairwise, Standing, rank, rank_tournament
-from arena_tournaments.sweeps import label_at
+from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.ranking.pairwise import Pairwise
+from arena_tournaments.ranking.scores import Scores, in_schedule_order
+from arena_tournaments.ranking.standings import Standing, rank, rank_tournament
+from arena_tournaments.settings.settings import Settings
+from arena_tournaments.settings.sweep_axes import label_at
 
 Population = list[dict[str, float]]
 """Each entrant's share at the start, and after each generation."""

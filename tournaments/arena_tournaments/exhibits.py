@@ -5,9 +5,9 @@ from typing import Any
 
 from arena.scene import Line, Matrix, Scene, Series, Table
 from arena_tournaments.analysis import Comparison, PointResults, Population
-from arena_tournaments.figures import counted, digits_for, figure, margin, marked_rank
-from arena_tournaments.standings import Standing
-from arena_tournaments.sweeps import caption, spell
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.settings.sweep_axes import caption, spell
+from arena_tournaments.views.numbers import counted, digits_for, figure, margin, marked_rank
 
 MOST_LINES = 12
 MOST_PANELS = 6

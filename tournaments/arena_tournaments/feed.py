@@ -11,8 +11,9 @@ from arena.errors import StoppedError
 from arena.records.results import FaultKind, SeatResult
 from arena.records.view import Notes, View
 from arena.scene import Scene, Series
-from arena_tournaments.logs import Logs
-from arena_tournaments.standings import Pairwise, Standing
+from arena_tournaments.ranking.pairwise import Pairwise
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.store.logs import Logs
 
 
 class LostError(StoppedError):

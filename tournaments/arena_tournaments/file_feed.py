@@ -15,8 +15,7 @@ from arena.entrants.entrant import Entrant
 from arena.errors import InputError, unknown
 from arena.records.results import Fault
 from arena.records.view import Notes
-from arena.scene import Line, Series
-from arena_tournaments import analysis, exhibits, schema
+from arena_tournaments import analysis, exhibits
 from arena_tournaments.feed import (
     Details,
     Faults,
@@ -29,13 +28,15 @@ from arena_tournaments.feed import (
     Split,
     State,
 )
-from arena_tournaments.logs import Logs, selected_logs
-from arena_tournaments.reader import Reader
-from arena_tournaments.scores import FAULTS, ROW, Scores, head_to_head, in_schedule_order
-from arena_tournaments.settings import Settings
-from arena_tournaments.standings import MetricMeans
+from arena_tournaments.ranking.curves import score_curves
+from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.ranking.pairwise import head_to_head
+from arena_tournaments.ranking.scores import FAULTS, ROW, Scores, in_schedule_order
+from arena_tournaments.settings.settings import Settings
+from arena_tournaments.store import schema
+from arena_tournaments.store.logs import Logs, selected_logs
+from arena_tournaments.store.reader import Reader
 
-CURVE_POINTS = 60
 PRACTICES_SHOWN = 8
 
 
@@ -169,7 +170,7 @@ class FileFeed:
             latest=self._latest or None,
             standings=standings,
             pairwise=pairwise,
-            curves=_curves(scores, {label: self._number(label) for label in curved}),
+            curves=score_curves(scores, {label: self._number(label) for label in curved}),
             faults=list(self._faults(scores, reader)),
             scene=exhibits.draw(
                 points, analysis.population(settings, scores), analysis.comparison(settings, scores)
@@ -238,18 +239,3 @@ def _single_numbers(notes: Notes) -> Notes:
         for name, series in notes.items()
         if all(isinstance(note.value, float) for note in series)
     }
-
-
-def _curves(scores: Scores, numbers: dict[str, int]) -> Series:
-    narrow = np.min_scalar_type(scores["entrant"].max(initial=0))  # sorts in linear time
-    order = np.argsort(scores["entrant"].astype(narrow), kind="stable")
-    trials, points = scores["trial"][order], scores["score"][order]
-    starts = [0, *np.bincount(scores["entrant"]).cumsum().tolist()]
-    lines = []
-    for label, number in numbers.items():
-        own = slice(starts[number], starts[number + 1])
-        played, seed = np.unique(trials[own], return_inverse=True)
-        means = np.cumsum(np.bincount(seed, points[own])) / np.cumsum(np.bincount(seed))
-        kept = np.linspace(0, len(played) - 1, min(len(played), CURVE_POINTS)).round().astype(int)
-        lines.append(Line(label, (kept + 1).tolist(), means[kept].tolist()))
-    return Series("Mean score as the seeds add up", lines, "seeds", "score")

@@ -9,8 +9,10 @@ from msgspec import Struct, structs, to_builtins
 from arena.scene import Scene
 from arena_tournaments import analysis, exhibits
 from arena_tournaments.analysis import Comparison, PointResults, Population
-from arena_tournaments.reader import Reader
-from arena_tournaments.standings import MetricMeans, Pairwise, Standing
+from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.ranking.pairwise import Pairwise
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.store.reader import Reader
 
 
 class Results(Struct):

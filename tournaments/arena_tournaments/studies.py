@@ -11,9 +11,9 @@ from typing import Any
 from arena.catalogue.registry import registry
 from arena.scene import Table
 from arena.study import Findings, Played, Study
-from arena_tournaments.figures import counted
-from arena_tournaments.reader import Reader
-from arena_tournaments.runner import Progress, run
+from arena_tournaments.running.runner import Progress, run
+from arena_tournaments.store.reader import Reader
+from arena_tournaments.views.numbers import counted
 
 
 def load_study(name: str) -> Study:
@@ -65,7 +65,7 @@ def tally(findings: Findings) -> str:
 
 def study_report(found: Mapping[str, Findings], quick: bool = False, command: str = "") -> str:
     """A self-contained HTML page of what `reproduce` gave for each of some studies."""
-    from arena_tournaments.report import Code, Section, page
+    from arena_tournaments.report import Code, Section
 
     sections = []
     for name, findings in found.items():

@@ -12,7 +12,7 @@ import pytest
 from arena import Agent
 from arena.testing import play
 from arena_tournaments import run
-from arena_tournaments.pool import cores
+from arena_tournaments.running.pool import cores
 
 
 def scores(*entrants, host="auto", **options):

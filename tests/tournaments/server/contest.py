@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from arena_tournaments import load
-from arena_tournaments.reader import Reader
-from arena_tournaments.server.folder import invite
+from arena_tournaments.server.tickets import invite
+from arena_tournaments.store.reader import Reader
 from tests.processes import ARENA, eventually
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "client.py"

@@ -15,11 +15,11 @@ from arena.catalogue.registry import registry
 from arena.inputs.rules import public_rules, resolve_rules
 from arena.plans.conditions import Conditions
 from arena.plans.plan import decode_plan
+from arena_tournaments.client.connection import Client
 from arena_tournaments.feed import LostError, Query
-from arena_tournaments.reader import Reader
-from arena_tournaments.server.client import Client
-from arena_tournaments.server.examiner import trial_terms
 from arena_tournaments.server.spectating import TicketFeed
+from arena_tournaments.server.upload_check import trial_terms
+from arena_tournaments.store.reader import Reader
 from tests.processes import descendants, eventually, is_alive
 from tests.tournaments.server.contest import EXAMPLE
 

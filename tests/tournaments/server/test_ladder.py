@@ -10,10 +10,11 @@ from arena import TimeLimits
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.plans.conditions import Conditions
-from arena_tournaments.formats.ladder import draw_groups, owed, unsettled
-from arena_tournaments.scores import ROW
-from arena_tournaments.settings import Settings
-from arena_tournaments.standings import MetricMeans, rank_tournament
+from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.ranking.scores import ROW
+from arena_tournaments.ranking.standings import rank_tournament
+from arena_tournaments.server.ladder.pairing import draw_groups, owed, unsettled
+from arena_tournaments.settings.settings import Settings
 
 
 def standings(matches, current, house=""):

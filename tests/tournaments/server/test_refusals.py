@@ -21,9 +21,9 @@ from arena_protocols.codec import decode, encode
 from arena_protocols.tickets import Address, Ticket
 from arena_protocols.zmq.listener import FRAME_READ, new_keys
 from arena_protocols.zmq.sockets import FRAME
-from arena_tournaments.server import registrar
-from arena_tournaments.server.client import Client, RefusedError
-from arena_tournaments.store import Store
+from arena_tournaments.client.connection import Client, RefusedError
+from arena_tournaments.server import uploads
+from arena_tournaments.store.writer import Store
 from tests.processes import eventually
 from tests.tournaments.server.contest import Server
 
@@ -196,7 +196,7 @@ def test_one_players_uploads_are_limited_in_all(contest, monkeypatch):
         first = Source("submission", "agent.py:", "hash of the first")
         store.enter("hoarder", first, {}, {first.content: bytes(1 << 20)})
         store.retire("hoarder")
-        taker = registrar.Registrar(server.folder, store.settings().conditions)
+        taker = uploads.Registrar(server.folder, store.settings().conditions)
     upload = wire.Submit(VERSION, "agent.py:", Raw(encode({})), bytes((1 << 20) + 1))
     with pytest.raises(InputError, match="your uploads are over 2 MiB"):
         taker.submit("key", "hoarder", upload)

@@ -6,10 +6,10 @@ from arena.records.view import PRACTICE, Note
 from arena_tournaments import resume, run
 from arena_tournaments.feed import LostError
 from arena_tournaments.file_feed import FileFeed
-from arena_tournaments.options import make_request
-from arena_tournaments.reader import Reader
-from arena_tournaments.runner import prepare
-from arena_tournaments.store import Store
+from arena_tournaments.running.runner import prepare
+from arena_tournaments.settings.options import make_request
+from arena_tournaments.store.reader import Reader
+from arena_tournaments.store.writer import Store
 from tests.tui.app.conftest import HOSTILE
 from tests.tui.app.viewer import LARGE, in_a_loop, watching
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from arena import limits
 from arena.errors import InputError, unknown
 from arena_tournaments.formats import compare, evolution
-from arena_tournaments.formats.groups import round_robin, solo
-from arena_tournaments.formats.rounds import Round
+from arena_tournaments.formats.round_robin import round_robin, solo
+from arena_tournaments.formats.seating import Round
 from arena_tournaments.formats.sweep import across_points
-from arena_tournaments.scores import Scores
-from arena_tournaments.settings import Settings
+from arena_tournaments.ranking.scores import Scores
+from arena_tournaments.settings.settings import Settings
 
 Format = Callable[[Settings, Sequence[Scores]], Round | None]
 

@@ -4,6 +4,7 @@ The opponents are the house. A round is a batch of seeds, and after each the ver
 in an interval that holds at all looks together.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Literal
@@ -16,11 +17,10 @@ from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
-from arena_tournaments.formats.groups import groups_of
-from arena_tournaments.formats.rounds import Round, arena_seats, rotations, seat_order, usual_seats
-from arena_tournaments.intervals import anytime_half_width
-from arena_tournaments.scores import Scores
-from arena_tournaments.settings import Settings
+from arena_tournaments.formats.round_robin import groups_of
+from arena_tournaments.formats.seating import Round, arena_seats, rotations, seat_order, usual_seats
+from arena_tournaments.ranking.scores import Scores
+from arena_tournaments.settings.settings import Settings
 
 FIRST_LOOK = 7
 """Equal agents that win or lose by the same amount agree on six seeds 3% of the time, which would
@@ -110,3 +110,22 @@ def compare(settings: Settings, finished: Sequence[Scores]) -> Round | None:
                         yield trial.plan(seating, index * seats + turn, round, next(positions))
 
     return Round(len(trials) * lineups * 2 * (seats if house else 1), plans)
+
+
+def anytime_half_width(samples: NDArray[np.float64]) -> float | None:
+    """Of a 95% interval for the mean that holds for all sample sizes at once, or None if endless.
+
+    The likelihood ratio of "the mean is m + δσ" to "the mean is m", averaged over δ ~ N(0, 1) and
+    over dσ/σ, is a martingale while the mean is m. With d the samples' mean less m, and s² their
+    mean squared deviation, it is
+
+        (n + 1)^(-1/2) · ((n + 1)(s² + d²) / ((n + 1)s² + d²))^(n/2)
+
+    By Ville's inequality it ever reaches 20 with probability 5% at most. This solves that for d.
+    Like Student's interval, it is exact for normal samples and approximate for others.
+    """
+    n = len(samples)
+    bound = ((n + 1) * 20**2) ** (1 / n)
+    if bound >= n + 1:
+        return None
+    return float(samples.std() * math.sqrt((n + 1) * (bound - 1) / (n + 1 - bound)))

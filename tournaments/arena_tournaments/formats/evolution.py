@@ -23,9 +23,9 @@ from arena.errors import InputError
 from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
 from arena.seeds import stream
-from arena_tournaments.formats.rounds import Round, seat_range, usual_seats
-from arena_tournaments.scores import Scores
-from arena_tournaments.settings import Evolution, Settings
+from arena_tournaments.formats.seating import Round, seat_range, usual_seats
+from arena_tournaments.ranking.scores import Scores
+from arena_tournaments.settings.settings import Evolution, Settings
 
 
 def evolution(settings: Settings, finished: Sequence[Scores]) -> Round | None:

@@ -6,10 +6,10 @@ from msgspec import structs
 
 from arena.errors import InputError
 from arena.plans.plan import MatchPlan
-from arena_tournaments.formats.rounds import Round
-from arena_tournaments.scores import Scores
-from arena_tournaments.settings import Settings
-from arena_tournaments.sweeps import caption
+from arena_tournaments.formats.seating import Round
+from arena_tournaments.ranking.scores import Scores
+from arena_tournaments.settings.settings import Settings
+from arena_tournaments.settings.sweep_axes import caption
 
 
 def across_points(

@@ -9,9 +9,16 @@ from msgspec import json
 
 from arena.errors import InputError
 from arena.scene import Matrix, Table
-from arena_tournaments.badges import Badges
 from arena_tournaments.feed import State
-from arena_tournaments.figures import (
+from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.report.html import Block, Code, Html, Section, labelled, page, table_html
+from arena_tournaments.results import Results, summarise
+from arena_tournaments.settings.settings import Settings
+from arena_tournaments.settings.to_toml import recipe
+from arena_tournaments.store.reader import Reader
+from arena_tournaments.views.entrant_colours import Badges
+from arena_tournaments.views.numbers import (
     counted,
     digits_for,
     extent,
@@ -22,21 +29,6 @@ from arena_tournaments.figures import (
     marked_rank,
     shared_metrics,
 )
-from arena_tournaments.file_feed import FileFeed
-from arena_tournaments.reader import Reader
-from arena_tournaments.report.page import (
-    Block,
-    Code,
-    Html,
-    Section,
-    labelled,
-    page,
-    table_html,
-)
-from arena_tournaments.report.recipe import recipe
-from arena_tournaments.results import Results, summarise
-from arena_tournaments.settings import Settings
-from arena_tournaments.standings import Standing
 
 MOST_PAIRED = 60
 MOST_CURVES = 12

@@ -8,8 +8,8 @@ from arena.errors import InputError
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, encode
+from arena_tournaments.client.connection import QUICK_SECONDS, Client, RefusedError, parse_ticket
 from arena_tournaments.feed import Details, LostError, Page, Query, Replay, State
-from arena_tournaments.server.client import QUICK_SECONDS, Client, RefusedError, parse_ticket
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from textual.widgets import Log
 from arena.scene import Scene, Series, Table
 from arena.text import printable
 from arena_tournaments.feed import Details, Split
-from arena_tournaments.figures import counted, digits_for, figure, margin
+from arena_tournaments.views.numbers import counted, digits_for, figure, margin
 from arena_tui.app.frame import Framed
 from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip
 from arena_tui.app.picture import Picture

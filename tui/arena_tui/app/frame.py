@@ -2,7 +2,7 @@
 
 from textual.screen import Screen
 
-from arena_tournaments.figures import counted
+from arena_tournaments.views.numbers import counted
 from arena_tui.app.footer import Footer
 from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, clip, width_of
 from arena_tui.app.parts.ink import Pen

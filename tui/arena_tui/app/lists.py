@@ -7,7 +7,8 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from arena_tournaments.feed import MatchLine, Page, Query
-from arena_tournaments.figures import (
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.views.numbers import (
     counted,
     digits_for,
     extent,
@@ -16,7 +17,6 @@ from arena_tournaments.figures import (
     margin,
     marked_rank,
 )
-from arena_tournaments.standings import Standing
 from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip, width_of
 from arena_tui.app.parts.ink import Ink
 from arena_tui.app.parts.plot import Axis

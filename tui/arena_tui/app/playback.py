@@ -8,7 +8,7 @@ from textual.events import Click
 from textual.widget import Widget
 
 from arena_tournaments.feed import Replay
-from arena_tournaments.figures import digits_for, figure
+from arena_tournaments.views.numbers import digits_for, figure
 from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip, width_of
 from arena_tui.app.parts.plot import flow
 from arena_tui.app.picture import Picture

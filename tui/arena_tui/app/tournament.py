@@ -9,7 +9,7 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Input
 
-from arena_tournaments.figures import leading
+from arena_tournaments.views.numbers import leading
 from arena_tui.app.frame import Framed
 from arena_tui.app.lists import FaultList, MatchList, PairwiseTable, Standings
 from arena_tui.app.match import MatchScreen

@@ -47,8 +47,8 @@ def check(arena: str, entrant: str, **options: Any) -> None:
     from arena.catalogue.registry import registry
     from arena.checks.agent import admit, examine
     from arena.hosting.hosts import Hosts
-    from arena_tournaments.options import make_request
-    from arena_tournaments.settings import resolve_conditions
+    from arena_tournaments.running.resolve import resolve_conditions
+    from arena_tournaments.settings.options import make_request
     from arena_tui.cli.tables import show_verdict
 
     request = make_request(arena, [entrant], options)
@@ -81,7 +81,7 @@ def debug(results: Path, match: str, entrant: str, host: Any) -> None:
     from arena.errors import unknown
     from arena.hosting.hosts import Hosts
     from arena.match.debug import debug as run_again
-    from arena_tournaments.reader import Reader
+    from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import say
 
     with Reader(results) as reader, Hosts() as hosts:

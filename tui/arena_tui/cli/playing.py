@@ -33,8 +33,8 @@ def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **opt
     folder or .zip with an agent.py, or module:Class. With none, the arena's own field plays. A
     single one meets that field, unless --format solo is given.
     """
-    from arena_tournaments.options import make_request
-    from arena_tournaments.runner import prepare
+    from arena_tournaments.running.runner import prepare
+    from arena_tournaments.settings.options import make_request
 
     request = make_request(arena, entrants, options)
     play(prepare(request), request.options.workers, as_json, request.options.cluster, watch)
@@ -58,7 +58,7 @@ def play(
 ) -> None:
     """Play what a results file lacks, and show its standings."""
     import arena_tournaments
-    from arena_tournaments.reader import Reader
+    from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import command, progress_bar, remark
     from arena_tui.cli.tables import show_results
 

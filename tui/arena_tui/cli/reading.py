@@ -22,15 +22,15 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 
     RESULTS is a results file or a server's folder.
     """
-    from arena_tournaments.export import write_standings
     from arena_tournaments.results import load
+    from arena_tournaments.store.export import write_standings
     from arena_tui.cli.output import say
     from arena_tui.cli.tables import show_results
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
     if ticket := parameters.ticket_or_results(ticket, results):
-        from arena_tournaments.server.client import Client
+        from arena_tournaments.client.connection import Client
 
         with Client(ticket) as client:
             found = client.standings()
@@ -39,7 +39,7 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
         found = load(results)
     unranked = []
     if found.seed is None and not as_json:
-        from arena_tournaments.server.folder import unranked_players
+        from arena_tournaments.server.tickets import unranked_players
 
         unranked = unranked_players(found)
     if as_csv:
@@ -57,14 +57,14 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 @click.option("--all", "everything", is_flag=True, help="Show every match, not a few of each.")
 def logs(results: Path | None, entrant: str | None, ticket: str | None, everything: bool) -> None:
     """Show what agents printed, and why they faulted. A ticket shows those of its own agent."""
-    from arena_tournaments.logs import selected_logs
-    from arena_tournaments.reader import Reader
+    from arena_tournaments.store.logs import selected_logs
+    from arena_tournaments.store.reader import Reader
     from arena_tui.cli.tables import show_logs
 
     if ticket and results and not entrant and not results.exists():
         results, entrant = None, str(results)
     if ticket := parameters.ticket_or_results(ticket, results):
-        from arena_tournaments.server.client import Client
+        from arena_tournaments.client.connection import Client
 
         with Client(ticket) as client:
             show_logs(client.logs(entrant, everything), None)
@@ -78,8 +78,8 @@ def logs(results: Path | None, entrant: str | None, ticket: str | None, everythi
 @click.option("--to", type=click.Choice(["csv", "jsonl"], case_sensitive=False), default="csv")
 def export(results: Path, to: str) -> None:
     """Write a row per seat per match to standard output."""
-    from arena_tournaments.export import write_csv, write_jsonl
-    from arena_tournaments.reader import Reader
+    from arena_tournaments.store.export import write_csv, write_jsonl
+    from arena_tournaments.store.reader import Reader
 
     with Reader(results) as reader:
         (write_csv if to == "csv" else write_jsonl)(reader, sys.stdout)
@@ -90,8 +90,8 @@ def export(results: Path, to: str) -> None:
 @parameters.host
 def verify(results: Path, host: Any) -> None:
     """Replay the stored actions through the rules."""
-    from arena_tournaments.reader import Reader
-    from arena_tournaments.verification import mismatches
+    from arena_tournaments.store.reader import Reader
+    from arena_tournaments.store.verify import mismatches
     from arena_tui.cli.output import progress_bar, say
 
     with Reader(results) as reader, progress_bar() as progress:

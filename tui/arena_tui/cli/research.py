@@ -46,8 +46,8 @@ def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
     Each meets the arena's field on the same seeds, until one is better, they are level within the
     margin, or the seeds run out. Where the arena is played solo, each plays alone.
     """
-    from arena_tournaments.options import make_request
-    from arena_tournaments.runner import prepare
+    from arena_tournaments.running.runner import prepare
+    from arena_tournaments.settings.options import make_request
     from arena_tui.cli.playing import play
 
     request = make_request(arena, [a, b], options | {"format": "compare"})
@@ -114,7 +114,7 @@ def reproduce(
 def _claim(out: Path | None, stem: str) -> Path:
     """A new, empty report file. It is made first, so that no long run ends in a refusal."""
     from arena.errors import InputError
-    from arena_tournaments.runner import default_paths
+    from arena_tournaments.running.runner import default_paths
 
     for path in [out] if out else default_paths(stem, ".html"):
         try:

@@ -91,12 +91,12 @@ def serve(
     The ENTRANTs, or else the arena's own field, are ranked beside the players. The same command
     starts the contest again where it stopped.
     """
-    from arena_tournaments.options import make_request
-    from arena_tournaments.server import serving
+    from arena_tournaments.server import main
+    from arena_tournaments.settings.options import make_request
 
     _show_news()
     request = make_request(arena, entrants, options)
-    serving.serve(request, folder, bind=bind, address=address, tables=tables, field=not no_field)
+    main.serve(request, folder, bind=bind, address=address, tables=tables, field=not no_field)
 
 
 @click.command()
@@ -105,7 +105,7 @@ def serve(
 @click.option("--spectator", is_flag=True, help="A ticket that only watches. Many may share it.")
 def invite(name: str, folder: Path, spectator: bool) -> None:
     """Print a new ticket. Its holder plays under NAME."""
-    from arena_tournaments.server.folder import invite
+    from arena_tournaments.server.tickets import invite
 
     click.echo(invite(folder, name, spectator).text())
 
@@ -116,7 +116,7 @@ def invite(name: str, folder: Path, spectator: bool) -> None:
 @click.option("--withdraw", is_flag=True, help="Take their agent off the ladder too.")
 def revoke(name: str, folder: Path, withdraw: bool) -> None:
     """End NAME's ticket."""
-    from arena_tournaments.server.folder import revoke
+    from arena_tournaments.server.tickets import revoke
     from arena_tui.cli.output import remark
 
     revoke(folder, name, withdraw)
@@ -128,7 +128,7 @@ def revoke(name: str, folder: Path, withdraw: bool) -> None:
 @parameters.ticket(required=True)
 def submit(entrant: str, ticket: str) -> None:
     """Upload an agent. If it passes the server's check, it replaces your last one."""
-    from arena_tournaments.server.client import Client
+    from arena_tournaments.client.connection import Client
     from arena_tui.cli.output import say
     from arena_tui.cli.tables import show_verdict
 
@@ -150,7 +150,7 @@ def connect(entrant: str, ticket: str, host: Any) -> None:
     from contextlib import suppress
 
     from arena.hosting.hosts import Hosts
-    from arena_tournaments.server.remote import RemotePlayer
+    from arena_tournaments.client.remote_player import RemotePlayer
     from arena_tui.cli.output import say
 
     _show_news()

@@ -14,7 +14,13 @@ from arena.scene import Matrix, Scene, Table
 from arena.study import Findings
 from arena.text import one_line, printable
 from arena_tournaments.exhibits import tell
-from arena_tournaments.figures import (
+from arena_tournaments.ranking.pairwise import Pairwise
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.results import Results
+from arena_tournaments.store.logs import Logs, first_faults
+from arena_tournaments.store.reader import Reader
+from arena_tournaments.studies import load_study, tally
+from arena_tournaments.views.numbers import (
     cells,
     digits_for,
     figure,
@@ -23,11 +29,6 @@ from arena_tournaments.figures import (
     marked_rank,
     shared_metrics,
 )
-from arena_tournaments.logs import Logs, first_faults
-from arena_tournaments.reader import Reader
-from arena_tournaments.results import Results
-from arena_tournaments.standings import Pairwise, Standing
-from arena_tournaments.studies import load_study, tally
 from arena_tui.cli.output import command, print_json, say
 
 PAIRWISE_MOST = 16

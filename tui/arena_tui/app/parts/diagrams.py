@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from arena.scene import Graph, Grid, Mark, Point, Shapes
-from arena_tournaments.figures import depths
+from arena_tournaments.views.numbers import depths
 from arena_tui.app.parts.canvas import Canvas, width_of
 from arena_tui.app.parts.ink import Ink, Pen
 from arena_tui.app.parts.plot import Axis

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.color import Color, blend_rgb
 
-from arena_tournaments.badges import Badge, Badges
+from arena_tournaments.views.entrant_colours import Badge, Badges
 
 
 class Pen(NamedTuple):

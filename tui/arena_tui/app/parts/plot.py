@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.scene import Line, Series
-from arena_tournaments.figures import HUGE
+from arena_tournaments.views.numbers import HUGE
 from arena_tui.app.parts.canvas import Canvas, Span, clip, width_of
 from arena_tui.app.parts.ink import Ink, Pen
 

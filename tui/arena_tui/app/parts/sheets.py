@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from arena.scene import Matrix, Table
-from arena_tournaments.figures import cells, depths, is_numeric
+from arena_tournaments.views.numbers import cells, depths, is_numeric
 from arena_tui.app.parts.canvas import PLAIN, Canvas, clip, width_of
 from arena_tui.app.parts.ink import Ink, Pen
 

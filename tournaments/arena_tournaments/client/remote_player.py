@@ -1,0 +1,162 @@
+"""Playing in a contest from one's own machine. Every match starts the agent afresh."""
+
+import hashlib
+import logging
+import random
+import select
+import time
+from collections.abc import Callable
+from contextlib import closing
+from types import NoneType
+
+from msgspec import Raw
+
+from arena.definition import TimeLimits
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Blobs
+from arena.entrants.syntax import Given
+from arena.errors import InputError, StoppedError
+from arena.hosting.hosts import Hosts
+from arena.hosting.stream_player import Link
+from arena.plans.conditions import Conditions, Host
+from arena.records.notes import Notebook
+from arena_protocols import server_messages
+from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
+from arena_protocols.codec import Decoder, ProtocolError, encode
+from arena_protocols.zmq.connection import Line, Readers
+from arena_protocols.zmq.sockets import UnreachableError
+from arena_tournaments.client.connection import Client, RefusedError
+from arena_tournaments.client.local_agent import ChildSitting, InlineSitting, Sitting
+from arena_tournaments.feed import LostError
+
+RETRY_SECONDS = 5.0
+"""The longest pause between two tries to reconnect."""
+QUIET_SECONDS = 30
+"""The server pings several times a second, unless a large message is on its way."""
+
+_decode_opening: Decoder[Start | Practise] = Decoder(Start | Practise)
+_decode_failed = Decoder(Failed)
+
+log = logging.getLogger("arena.connect")
+
+
+class RemotePlayer:
+    """One agent under one ticket. `show` gets what the agent's process prints."""
+
+    _terms: Conditions
+    _entrant: Entrant
+    _blobs: Blobs
+
+    def __init__(
+        self, ticket: str, hosts: Hosts, show: Callable[[str], None] = lambda text: None
+    ) -> None:
+        self._ticket, self._hosts, self._show = ticket, hosts, show
+
+    def play(self, given: Given, host: Host = "auto") -> None:
+        """Play until the server refuses. Only the first connection must succeed."""
+        client = Client(self._ticket)
+        with client:
+            self._prepare(client, given, host)
+            self._connect(client, again=False)
+            self._attend(client.line)
+        pause = 0.1
+        while True:
+            time.sleep(pause * random.SystemRandom().uniform(0.5, 1))
+            pause = min(2 * pause, RETRY_SECONDS)
+            try:
+                with Client(self._ticket) as client:
+                    self._connect(client, again=True)
+                    pause = 0.1
+                    self._attend(client.line)
+            except (LostError, RefusedError) as error:
+                if isinstance(error, RefusedError) and not error.later:
+                    raise
+
+    def _prepare(self, client: Client, given: Given, host: Host) -> None:
+        """An agent that does not even load must not replace the player's last one."""
+        about = client.contest
+        self._entrant, self._blobs = client.entrant(given)
+        times = TimeLimits(**about.limits)
+        self._terms = Conditions(about.arena, about.version, about.rules, times, host)
+        answers: list[bytes] = []
+        readers: Readers = {}
+        with closing(self._seat(0, False, b"", answers.append, readers)) as sitting:
+            while not (sitting.loaded or answers):
+                readers[select.select(readers, (), ())[0][0]]()
+        if not sitting.loaded:
+            try:
+                failed = _decode_failed(answers[0])
+            except ProtocolError:
+                failed = Failed("illegal", "it sent no valid message")
+            kind = InputError if failed.kind == "parameters" else StoppedError
+            raise kind(f"{given} does not load: {failed.reason}")
+
+    def _connect(self, client: Client, again: bool) -> None:
+        identity = encode((self._entrant.source, sorted(self._entrant.parameters.items())))
+        client.ask(
+            server_messages.Connect(VERSION, hashlib.sha256(identity).hexdigest(), again), NoneType
+        )
+        log.info("Playing %s as %s. Ctrl-C leaves.", self._terms.arena, self._entrant.label)
+
+    def _attend(self, line: Line) -> None:
+        """Until the connection breaks."""
+        sittings: dict[int, Sitting] = {}
+        try:
+            while True:
+                message = line.receive(QUIET_SECONDS)
+                if type(message) is server_messages.Question:
+                    if (sitting := sittings.get(message.conversation)) is None:
+                        sittings[message.conversation] = self._begin(message, line)
+                    elif sitting.listening:
+                        sitting.ask(bytes(message.message))
+                elif isinstance(message, server_messages.Over):
+                    if sitting := sittings.pop(message.conversation, None):
+                        sitting.close()
+                else:
+                    _take(message, line)
+        except UnreachableError as error:
+            log.warning("Reconnecting: %s.", error)
+        finally:
+            for sitting in sittings.values():
+                sitting.close()
+
+    def _begin(self, first: server_messages.Question, line: Line) -> Sitting:
+        try:
+            opening = _decode_opening(first.message)
+        except ProtocolError as error:
+            raise StoppedError(f"the server is not understood: {error}") from None
+
+        def reply(payload: bytes) -> None:
+            line.send(server_messages.Response(first.conversation, Raw(payload)))
+
+        practice = isinstance(opening, Practise)
+        learner = isinstance(opening, Practise) or opening.product is not None
+        sitting = self._seat(opening.seed, learner, bytes(first.message), reply, line.readers)
+        if practice:  # after it, the agent would take an order to load other code
+            sitting.listening = False
+        return sitting
+
+    def _seat(
+        self,
+        seed: int,
+        learner: bool,
+        opening: bytes,
+        reply: Callable[[bytes], object],
+        readers: Readers,
+    ) -> Sitting:
+        fetch, notebook = self._blobs.__getitem__, Notebook(lambda: 0)
+        player = self._hosts.open(self._terms, self._entrant, seed, fetch, notebook, None, learner)
+        if isinstance(player, Link):
+            return ChildSitting(player, opening, reply, readers, self._show)
+        return InlineSitting(player, opening, reply)
+
+
+def _take(message: server_messages.FromServer, line: Line) -> None:
+    match message:
+        case server_messages.Call():
+            line.send(server_messages.Present())
+        case server_messages.Result():
+            fault = f" ({message.fault})" if message.fault else ""
+            log.info("Match %s: %g%s", message.match, message.score, fault)
+        case server_messages.Refused(later=False):
+            raise RefusedError(f"the server refuses: {message.reason}")

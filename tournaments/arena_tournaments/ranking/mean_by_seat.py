@@ -1,0 +1,54 @@
+"""The usual estimator: an entrant's score is the mean over its seats, and a seed is a sample."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.intervals import half_width
+from arena_tournaments.ranking.scores import Scores
+
+
+def seed_margin(samples: NDArray[np.float64]) -> float | None:
+    """Half the 95% interval for the mean. NaNs are left out, and one sample gives no interval."""
+    samples = samples[~np.isnan(samples)]
+    return float(half_width(samples)) if len(samples) > 1 else None
+
+
+def separated(first: NDArray[np.float64], second: NDArray[np.float64]) -> bool:
+    """Whether paired differences, over the seeds that both have, show that `first` is higher."""
+    width = seed_margin(first - second)
+    if width is None:
+        return False
+    rounding = 1e-12 * float(np.nanmax(np.abs(first)))
+    return float(np.nanmean(first - second)) > width + rounding
+
+
+class EqualSeats:
+    """An entrant's score is its mean over its seats, and each seed's mean is one sample."""
+
+    def __init__(self, scores: Scores, size: int) -> None:
+        seats = np.maximum(np.bincount(scores["entrant"], minlength=size), 1)
+        self._means = np.bincount(scores["entrant"], scores["score"], size) / seats
+        self._by_seed = _seed_means(scores, size)
+
+    def mean(self, entrant: int) -> float:
+        return float(self._means[entrant])
+
+    def half_width(self, entrant: int) -> float | None:
+        return seed_margin(self._by_seed[entrant])
+
+    def separated(self, first: int, second: int) -> bool:
+        return separated(self._by_seed[first], self._by_seed[second])
+
+
+def _seed_means(scores: Scores, size: int) -> NDArray[np.float64]:
+    """Each entrant's mean score in each trial, or NaN where it has none."""
+    trials, column = np.unique(scores["trial"], return_inverse=True)
+    cells = scores["entrant"].astype(np.int64) * len(trials) + column
+    totals = np.bincount(cells, scores["score"], size * len(trials))
+    return ratio(totals, np.bincount(cells, minlength=len(totals))).reshape(size, len(trials))
+
+
+def ratio(sums: NDArray[Any], counts: NDArray[Any]) -> NDArray[np.float64]:
+    return np.where(counts > 0, sums / np.maximum(counts, 1), np.nan)

@@ -1,0 +1,1 @@
+"""Playing a tournament: the loop over its rounds, and the pools that carry out its plans."""

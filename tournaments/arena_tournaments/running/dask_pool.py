@@ -1,0 +1,119 @@
+"""A pool on a Dask cluster. Each of its threads drives an ordinary worker process.
+
+So agents are hosted, confined and timed just as they are here, and die with a killed Dask worker.
+Plans, submissions and records travel as bytes, and nothing joins a worker's import path.
+"""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from arena.entrants.source import Fetch
+from arena.errors import InputError, StoppedError
+from arena.plans.plan import Plan
+from arena.records.results import MatchRecord, Record
+from arena_protocols.codec import Decoder, encode
+from arena_tournaments.running.pool import Deliver, Workers, check_installed
+from arena_tournaments.running.worker import Report
+
+BATCH_SECONDS = 0.25
+"""A task costs Dask about 2 ms."""
+REACH_SECONDS = 5
+
+_decode_plans: Decoder[list[Plan]] = Decoder(list[Plan])
+_decode_report = Decoder(Report)
+
+_idle: list[Workers] = []
+"""On a Dask worker, the processes that wait for its next task."""
+
+
+class Cluster:
+    """Dask runs a dead worker's tasks again, and the store takes each record once."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError(
+                "--cluster needs Dask. In Arena's folder: pip install '.[dask]'"
+            ) from None
+        try:
+            self._client = distributed.Client(address, timeout=REACH_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError):
+            raise InputError(f"no Dask scheduler answers at {address}") from None
+        self._used = False
+
+    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+        from distributed import KilledWorker, as_completed
+
+        self._used = True
+        waiting, size, blobs = iter(plans), 1, dict[str, Any]()
+        running = as_completed(loop=self._client.loop)
+        while True:
+            room = 2 * max(1, sum(self._ask(self._client.nthreads).values())) - running.count()
+            while room > 0 and (batch := list(islice(waiting, size))):
+                needs = {key for plan in batch for key in plan.needs()}
+                # As a task, unlike scattered data, a blob outlives the worker that held it.
+                for key in needs - blobs.keys():
+                    blobs[key] = self._client.submit(bytes, fetch(key), pure=False)
+                given = {key: blobs[key] for key in needs}
+                running.add(self._client.submit(_carry_out, encode(batch), given, pure=False))
+                room -= 1
+            if running.is_empty():
+                return
+            for task in running.next_batch():
+                try:
+                    report = _decode_report(self._ask(task.result))
+                except KilledWorker:
+                    raise StoppedError("the cluster's workers keep dying on one batch") from None
+                deliver(report.records)
+                report.check()
+                size = report.next_size(size, BATCH_SECONDS)
+
+    def close(self) -> None:
+        if self._used and self._client.status == "running":
+            with suppress(OSError):
+                self._client.run(_rest, on_error="ignore")
+        self._client.close()
+
+    def _ask(self, question: Any) -> Any:
+        from concurrent.futures import CancelledError
+
+        try:
+            return question()
+        except (OSError, CancelledError) as error:
+            raise StoppedError(f"lost the cluster, and what was stored is safe: {error}") from None
+        except ImportError as error:
+            raise InputError(f"the cluster's workers need Arena installed: {error}") from None
+
+
+def _carry_out(encoded: bytes, blobs: dict[str, bytes]) -> bytes:
+    plans, began = _decode_plans(encoded), time.perf_counter()
+    report = Report([])
+
+    def collect(records: list[Record]) -> None:
+        report.records += [r for r in records if isinstance(r, MatchRecord) or r.finished]
+
+    try:
+        pool = _idle.pop()
+    except IndexError:
+        pool = Workers(1)
+    try:
+        for plan in plans:
+            for entrant in plan.entrants():
+                check_installed(entrant)
+        pool.perform(plans, blobs.__getitem__, collect)
+        _idle.append(pool)
+    except (InputError, StoppedError) as error:
+        pool.close()
+        report.error = type(error).__name__, f"on the cluster: {error}"
+    report.seconds = time.perf_counter() - began
+    return encode(report)
+
+
+def _rest() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().close()

@@ -1,0 +1,1 @@
+"""The ladder: who plays whom next, and the threads that play those matches."""

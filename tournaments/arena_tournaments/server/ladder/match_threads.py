@@ -1,0 +1,123 @@
+"""The threads that play the ladder: one for the local entrants' rounds, and one for each table.
+
+A table holds one match with a remote seat at a time. That mostly waits for the network, so it has
+a worker process of its own and takes no place in the pool.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from arena.errors import InputError, StoppedError
+from arena.plans.plan import MatchPlan, Plan
+from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena_tournaments.running.pool import Pool, Worker
+from arena_tournaments.running.runner import due_practices, keep
+from arena_tournaments.server.ladder.scheduler import Draw, Matchmaker
+from arena_tournaments.server.zmq.relay import Relay
+from arena_tournaments.store.writer import Store
+
+IDLE_SECONDS = 30.0
+"""After this long with nothing to play, worker processes end."""
+RETRY_SECONDS = 10.0
+
+Crew = TypeVar("Crew", Pool, Worker)
+
+log = logging.getLogger("arena.server")
+
+
+def play_rounds(path: Path, matchmaker: Matchmaker, new_pool: Callable[[], Pool]) -> None:
+    """Play the rounds in which no seat is remote, for ever."""
+
+    def play(draw: Draw, store: Store, pool: Pool) -> bool:
+        groups = list(draw.matches)
+        left = len(groups)
+
+        def plans() -> Iterator[MatchPlan]:
+            """A newcomer cuts the round short, but only between groups, which keeps seats fair."""
+            nonlocal left
+            for group in groups:
+                yield from group
+                left -= 1
+                if matchmaker.is_outdated(draw):
+                    return
+
+        practices = due_practices((plan for group in groups for plan in group), store)
+        pool.perform(practices, store.blob, partial(keep, store))
+        pool.perform(plans(), store.blob, partial(keep, store))
+        return not left
+
+    _keep_playing(path, matchmaker, None, new_pool, play)
+
+
+def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay, table: int) -> None:
+    """Play one match with remote seats after another, for ever."""
+
+    def perform(plan: Plan, store: Store, worker: Worker) -> Record:
+        with ExitStack() as stack:
+            streams = {
+                seat: stack.enter_context(relay.open_stream(each))
+                for seat, each in enumerate(plan.entrants())
+                if each.source.kind == "remote"
+            }
+            worker.give([plan], store.blob, streams)
+        record = worker.finish(partial(keep, store))
+        if not relay.running:
+            raise StoppedError("the server is stopping")
+        return record
+
+    def play(draw: Draw, store: Store, worker: Worker) -> bool:
+        ((match,),) = draw.matches
+        if not relay.call_roll(draw.remote):
+            return False
+        for practice in due_practices([match], store):
+            record = perform(practice, store, worker)
+            if _is_cut_off(record, match):
+                store.drop_unfinished(practice.id)
+                return False
+            keep(store, [record])
+        keep(store, [record := perform(match, store, worker)])
+        assert isinstance(record, MatchRecord)
+        relay.report(record)
+        return True
+
+    _keep_playing(path, matchmaker, table, Worker, play)
+
+
+def _is_cut_off(record: Record, match: MatchPlan) -> bool:
+    """Whether a player left the one practice that serves all its matches. It may try again."""
+    assert isinstance(record, PracticeRecord)
+    left = record.fault is not None and record.fault.kind == "disconnect"
+    return left and match.conditions.playable_arena().practice == "tournament"
+
+
+def _keep_playing(
+    path: Path,
+    matchmaker: Matchmaker,
+    table: int | None,
+    hire: Callable[[], Crew],
+    play: Callable[[Draw, Store, Crew], bool],
+) -> None:
+    """Whatever goes wrong on the server's side voids a round, which is then drawn again."""
+    while True:
+        try:
+            with ExitStack() as stack:
+                hired = None
+                while draw := matchmaker.draw(table, IDLE_SECONDS):
+                    whole = False
+                    try:
+                        hired = hired or (
+                            stack.enter_context(Store(path)),
+                            stack.enter_context(closing(hire())),
+                        )
+                        whole = play(draw, *hired)
+                    finally:
+                        matchmaker.settle(draw, whole)
+        except Exception as error:
+            expected = isinstance(error, InputError | StoppedError)
+            log.error("A round is void and will be drawn again: %s", error, exc_info=not expected)
+            time.sleep(RETRY_SECONDS)

@@ -1,0 +1,86 @@
+"""Answers questions about the results. Only answers that the holder may see leave here."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec import Raw, structs
+
+from arena.errors import InputError
+from arena_protocols import server_messages
+from arena_protocols.codec import Decoder, encode
+from arena_tournaments.feed import Query
+from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.results import summarise
+from arena_tournaments.server.keys import Holder
+from arena_tournaments.store.logs import selected_logs
+from arena_tournaments.store.reader import Reader
+
+FRESH_SECONDS = 0.5
+MOST_LOGS = 200
+
+_NIL = Raw(encode(None))
+_decode_query = Decoder(Query)
+
+
+class _Shared:
+    """An answer that is the same for everyone, and takes at most a tenth of the time to renew."""
+
+    def __init__(self, make: Callable[[], object], seconds: float) -> None:
+        self._make, self._seconds = make, seconds
+        self._due, self._data = 0.0, b""
+        self.number = 0
+        """Rises whenever the answer changes."""
+
+    def get(self) -> Raw:
+        if time.monotonic() >= self._due:
+            began = time.thread_time()
+            data = encode(self._make())
+            self._due = time.monotonic() + max(self._seconds, 10 * (time.thread_time() - began))
+            self._data, self.number = data, self.number + (data != self._data)
+        return Raw(self._data)
+
+
+class Desk:
+    """Use it from one thread."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._feed = path, FileFeed(path, public=True)
+        self._state = _Shared(self._feed.state, FRESH_SECONDS)
+        self._standings = _Shared(self._summary, 0)
+        self._newest: dict[Query, _Shared] = {}
+
+    def answer(self, holder: Holder, request: server_messages.Reading) -> Any:
+        own = None if holder.spectator else holder.name
+        match request:
+            case server_messages.State():
+                state, number = self._state.get(), self._state.number
+                return server_messages.Update(number, _NIL if number == request.known else state)
+            case server_messages.Standings():
+                return self._standings.get()
+            case server_messages.Matches():
+                return self._matches(_decode_query(request.query))
+            case server_messages.Match():
+                return self._feed.match(request.number)
+            case server_messages.Entrant():
+                return self._feed.entrant(request.label, own=request.label == own)
+        if own is None or request.entrant not in (None, own):
+            raise InputError("a ticket shows only the logs of its own agent")
+        with Reader(self._path) as reader:
+            if all(each.label != own for each in reader.entrants().values()):
+                return []
+            return list(deque(selected_logs(reader, own, request.everything), MOST_LOGS))
+
+    def _summary(self) -> object:
+        with Reader(self._path) as reader:
+            return structs.replace(summarise(reader), path=None)
+
+    def _matches(self, query: Query) -> object:
+        """Every spectator keeps asking for the newest page, so that one is shared."""
+        if query != Query(limit=query.limit):
+            return self._feed.matches(query)
+        if query not in self._newest:
+            self._newest[query] = _Shared(lambda: self._feed.matches(query), 0)
+        return self._newest[query].get()

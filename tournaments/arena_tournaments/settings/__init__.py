@@ -1,0 +1,1 @@
+"""What a user asks for, and the settings that are stored once every default is filled in."""

@@ -1,0 +1,111 @@
+"""What a user asks for, the same from the command line, a tournament file and Python."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from arena import limits
+from arena.catalogue.registry import registry
+from arena.entrants.syntax import Entry, Given, parse_entries
+from arena.errors import InputError
+from arena.inputs.convert import convert
+from arena.inputs.files import read_document
+from arena.inputs.rules import anchor_files
+from arena.plans.conditions import Host
+from arena_tournaments.settings.sweep_axes import MOST_VARIANTS, read_axes
+
+Seconds = Annotated[float, Meta(gt=0, le=1e6)]
+
+
+class Options(Struct, forbid_unknown_fields=True):
+    """The keys of a tournament file. None takes the arena's default."""
+
+    arena: str
+    entrants: list[str] = []
+    house: list[str] = []
+    preset: str | None = None
+    rules: dict[str, Any] = {}
+    format: str | None = None
+    seats: Annotated[int, Meta(ge=1)] | None = None
+    seeds: Annotated[int, Meta(ge=1, le=limits.MATCHES)] | None = None
+    seed: Annotated[str, Meta(min_length=1, max_length=200)] | None = None
+    host: Host = "auto"
+    move_time: Seconds | None = None
+    match_time: Seconds | None = None
+    start_time: Seconds | None = None
+    practice_time: Seconds | None = None
+    workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
+    cluster: str | None = None
+    out: str | None = None
+    sweep: dict[str, Any] = {}
+    generations: Annotated[int, Meta(ge=1, le=1_000)] | None = None
+    selection: Annotated[float, Meta(gt=0, le=100)] | None = None
+    mutation: Annotated[float, Meta(ge=0, le=1)] | None = None
+    shares: dict[str, Annotated[float, Meta(ge=0, le=1e12)]] | None = None
+    margin: Annotated[float, Meta(ge=0)] | None = None
+    min_seeds: Annotated[int, Meta(ge=1, le=limits.MATCHES)] | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """Checked options with their parsed entrants. No path in it depends on a file's folder."""
+
+    options: Options
+    entrants: list[Entry] = field(default_factory=list)
+    house: list[Entry] = field(default_factory=list)
+
+
+def make_request(
+    target: str | Path, entrants: Sequence[Given] = (), given: Mapping[str, Any] | None = None
+) -> Request:
+    """`target` is an arena or a tournament file. What is given beside a file overrides it."""
+    given = {key: value for key, value in (given or {}).items() if value is not None}
+    house = given.pop("house", ())
+    if isinstance(axes := given.get("sweep"), Mapping):
+        given["sweep"] = {
+            name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
+            for name, values in axes.items()
+        }
+    is_file = isinstance(target, Path) or target.lower().endswith(".toml") or "/" in target
+    base = _read_file(Path(target)) if is_file else Request(_convert({"arena": target}))
+    merged = convert(base.options, dict[str, Any], "option") | given
+    rules, sweep = (
+        convert(given.get(name, {}), dict[str, Any], "option", name) for name in ("rules", "sweep")
+    )
+    merged["rules"] = base.options.rules | rules
+    swept = {name: values for name, values in base.options.sweep.items() if name not in rules}
+    merged["sweep"] = swept | read_axes(sweep)
+    return Request(
+        _convert(merged),
+        parse_entries(entrants) or base.entrants,
+        parse_entries(house) or base.house,
+    )
+
+
+def _convert(values: Mapping[str, Any]) -> Options:
+    values = {key.replace("-", "_"): value for key, value in values.items()}
+    if (seed := values.get("seed")) is not None:
+        values["seed"] = str(seed)
+    options: Options = convert(values, Options, "option")
+    return options
+
+
+def _read_file(path: Path) -> Request:
+    document, folder = read_document(path), path.parent
+    try:
+        options = _convert(document)
+        arena = registry().arenas[options.arena]
+        options.rules = anchor_files(arena, options.rules, folder)
+        options.sweep = {
+            name: [anchor_files(arena, {name: value}, folder)[name] for value in values]
+            for name, values in read_axes(options.sweep).items()
+        }
+        options.out = options.out and str(folder / options.out)
+        return Request(
+            options, parse_entries(options.entrants, folder), parse_entries(options.house, folder)
+        )
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

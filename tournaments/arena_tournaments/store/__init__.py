@@ -1,0 +1,1 @@
+"""The results file: its layout, and reading, writing, exporting and verifying it."""

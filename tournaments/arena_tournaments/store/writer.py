@@ -1,0 +1,159 @@
+"""Writing a results file. Whatever `add` has returned from survives a kill."""
+
+import platform
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from msgspec import json, structs
+
+from arena.catalogue.registry import DISTRIBUTION
+from arena.entrants.entrant import Entrant
+from arena.entrants.source import Blobs, Source
+from arena.errors import InputError, StoppedError
+from arena.match.practice import lesson_blob
+from arena.records.compression import compress
+from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena_protocols.codec import encode
+from arena_tournaments.settings.settings import Settings
+from arena_tournaments.store import schema
+from arena_tournaments.store.reader import Reader
+
+
+def create_results(path: Path, settings: Settings, blobs: Blobs) -> None:
+    """Raises `FileExistsError` rather than overwrite anything."""
+    libraries = (DISTRIBUTION, "msgspec", "numba", "numpy", "scipy")
+    versions = {"python": platform.python_version(), "platform": platform.platform(terse=True)}
+    versions |= {name: metadata.version(name) for name in libraries}
+
+    def fill(connection: sqlite3.Connection) -> None:
+        _put(connection, settings=structs.replace(settings, entrants=()), versions=versions)
+        _enter(connection, settings.entrants, blobs)
+
+    try:
+        with suppress(FileExistsError):
+            path.parent.mkdir(parents=True)
+        schema.create(path, fill)
+    except FileExistsError:
+        raise
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+
+
+class Store(Reader):
+    """A results file, open for writing. Others can read it meanwhile."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._served = self.get("settings", Settings).seed is None
+        with self._writing():
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+
+    def close(self) -> None:
+        # Without its log, the file can be copied alone, and read in a read-only folder.
+        with suppress(sqlite3.Error):
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
+        super().close()
+
+    def put(self, **values: object) -> None:
+        """Set keys of the `meta` table."""
+        with self._writing():
+            _put(self._db, **values)
+
+    def add(self, records: Iterable[Record]) -> list[MatchRecord]:
+        """Store records in one transaction. Gives the matches that were not there already."""
+        with self._writing():
+            new = []
+            for record in records:
+                if isinstance(record, PracticeRecord):
+                    self._add_practice(record)
+                elif self._add_match(record):
+                    new.append(record)
+            return new
+
+    def enter(
+        self, label: str, source: Source, parameters: dict[str, Any], blobs: Blobs
+    ) -> Entrant:
+        """Add an entrant in place of the one with its label. The very same one keeps its place."""
+        self._db.execute("PRAGMA synchronous = FULL")  # its owner is told that it is safe
+        with self._writing():
+            self._db.execute("BEGIN IMMEDIATE")
+            current = self.current(label)
+            if current and (current.source, current.parameters) == (source, parameters):
+                return current
+            (number,) = self._db.execute("SELECT count(*) FROM entrants").fetchone()
+            entrant = Entrant(number, label, source, parameters)
+            self._retire(label)
+            _enter(self._db, [entrant], blobs)
+            return entrant
+
+    def retire(self, label: str) -> None:
+        """Take an entrant out of the field. Its matches are kept."""
+        with self._writing():
+            self._retire(label)
+
+    def drop_unfinished(self, practice: str | None = None) -> None:
+        """Forget one practice, or all, that will not be finished."""
+        with self._writing():
+            query = "DELETE FROM practices WHERE NOT finished AND id = ifnull(?, id)"
+            self._db.execute(query, (practice,))
+
+    def _retire(self, label: str) -> None:
+        self._db.execute("UPDATE entrants SET retired = 1 WHERE label = ?", (label,))
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            with self._db:
+                yield
+        except sqlite3.OperationalError as error:
+            who = "the server" if self._served else f"`arena resume {self.path}`"
+            raise StoppedError(
+                f"cannot write {self.path}: {error}. If the disk is full, make room; what was "
+                f"stored is safe, and {who} goes on from there."
+            ) from None
+
+    def _add_match(self, record: MatchRecord) -> bool:
+        cursor = self._db.execute(
+            "INSERT OR IGNORE INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (record.id, record.round, record.position, record.trial, record.point, record.digest),
+        )
+        if not cursor.rowcount:
+            return False
+        number = cursor.lastrowid
+        for index, seat in enumerate(record.seats):
+            kind, reason = structs.astuple(seat.fault) if seat.fault else (None, None)
+            row = number, index, seat.entrant, seat.score, kind, json.encode(seat.metrics).decode()
+            self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?)", row)
+            if reason or seat.log:
+                entry = number, index, reason, seat.log
+                self._db.execute("INSERT INTO logs VALUES (?, ?, ?, ?)", entry)
+        replay = number, record.plan, record.actions_hash, record.view, record.actions
+        self._db.execute("INSERT INTO replays VALUES (?, ?, ?, ?, ?)", replay)
+        return True
+
+    def _add_practice(self, record: PracticeRecord) -> None:
+        if self.has_blob(record.id):
+            return
+        kind, reason = structs.astuple(record.fault) if record.fault else (None, None)
+        notes = compress(encode(record.notes))
+        self._db.execute(
+            "INSERT OR REPLACE INTO practices VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (record.id, record.entrant, record.finished, kind, reason, record.log, notes),
+        )
+        if record.finished:
+            _enter(self._db, (), {record.id: lesson_blob(record)})
+
+
+def _put(connection: sqlite3.Connection, **values: object) -> None:
+    rows = [(key, json.encode(value).decode()) for key, value in values.items()]
+    connection.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+
+
+def _enter(connection: sqlite3.Connection, entrants: Sequence[Entrant], blobs: Blobs) -> None:
+    rows = [(each.number, each.label, json.encode(each).decode()) for each in entrants]
+    connection.executemany("INSERT INTO entrants VALUES (?, ?, ?, 0)", rows)
+    connection.executemany("INSERT OR IGNORE INTO blobs VALUES (?, ?)", blobs.items())
