@@ -149,9 +149,9 @@ def test_the_self_test_notices_a_missing_half(tmp_path, part, reason):
     code = f"""
         from pathlib import Path
         from arena.hosting import confinement, {part}
-        print(confine.self_test(Path({str(tmp_path)!r})))
+        print(self_test(Path({str(tmp_path)!r})))
         {part}.restrict = lambda *arguments: None
-        print(confine.self_test(Path({str(tmp_path)!r})))
+        print(self_test(Path({str(tmp_path)!r})))
     """
     output = subprocess.check_output([sys.executable, "-c", textwrap.dedent(code)], text=True)
     assert output == f"None\na confined process could still {reason}\n"

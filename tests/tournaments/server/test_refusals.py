@@ -191,7 +191,7 @@ def test_a_flood_of_uploads_is_limited(server, dial):
 
 def test_one_players_uploads_are_limited_in_all(contest, monkeypatch):
     server = contest("dilemma", "--no-field")
-    monkeypatch.setattr(registrar, "MOST_STORED", 2 << 20)
+    monkeypatch.setattr(uploads, "MOST_STORED", 2 << 20)
     with Store(server.folder) as store:
         first = Source("submission", "agent.py:", "hash of the first")
         store.enter("hoarder", first, {}, {first.content: bytes(1 << 20)})

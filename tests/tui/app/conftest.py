@@ -19,8 +19,8 @@ class Quitter(Agent):
 @pytest.fixture(autouse=True)
 def plain_and_prompt(monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
-    monkeypatch.setattr("arena_tui.app.spectator.POLL_SECONDS", 0.05)
-    monkeypatch.setattr("arena_tui.app.spectator.SHARE", 1)
+    monkeypatch.setattr("arena_tui.app.feed_poller.POLL_SECONDS", 0.05)
+    monkeypatch.setattr("arena_tui.app.feed_poller.SHARE", 1)
 
 
 @pytest.fixture(scope="session")

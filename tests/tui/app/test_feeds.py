@@ -80,6 +80,6 @@ async def test_an_arena_from_outside_draws_itself(workspace, monkeypatch):
     arena("run", "nim", "--seeds=1", "--workers=1", "--host=inline", "--out=nim.db")
     monkeypatch.syspath_prepend(workspace)
     installed = Registry([EntryPoint("nim", "arena_nim", "arena")])
-    monkeypatch.setattr("arena_tui.app.scenes.registry", lambda: installed)
+    monkeypatch.setattr("arena_tournaments.views.match_scene.registry", lambda: installed)
     async with watching(workspace / "nim.db") as viewer:
         assert "─ Heaps" in await viewer.press("w")

@@ -88,7 +88,7 @@ async def test_an_entrant_has_one_colour_on_every_screen_of_a_theme(dilemma):
 
 @in_a_loop
 async def test_it_follows_a_run_from_before_the_first_match(workspace, monkeypatch):
-    monkeypatch.setattr("arena_tui.app.playback.REST_SECONDS", 0)
+    monkeypatch.setattr("arena_tui.app.widgets.playback.REST_SECONDS", 0)
     options = {"seeds": 1, "rules": {"rounds": 1}}
     whole = run("dilemma", ["cooperator", "defector"], workers=1, **options)
     path = prepare(make_request("dilemma", ["cooperator", "defector"], options))

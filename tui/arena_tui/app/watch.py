@@ -9,14 +9,14 @@ from textual.theme import Theme
 
 from arena.text import one_line
 from arena_tournaments.feed import Feed
-from arena_tui.app.entrant import EntrantScreen
-from arena_tui.app.frame import Framed
-from arena_tui.app.help import HelpScreen
-from arena_tui.app.match import MatchScreen
-from arena_tui.app.parts.ink import DARK, LIGHT, Palette
-from arena_tui.app.rows import Rows
-from arena_tui.app.spectator import Spectator
-from arena_tui.app.tournament import TournamentScreen
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.screens.base import Framed
+from arena_tui.app.screens.entrant import EntrantScreen
+from arena_tui.app.screens.help import HelpScreen
+from arena_tui.app.screens.match import MatchScreen
+from arena_tui.app.screens.tournament import TournamentScreen
+from arena_tui.app.widgets.row_list import Rows
+from arena_tui.render.theme import DARK, LIGHT, Palette
 
 PALETTES = {"dark": DARK, "light": LIGHT}
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import authoring, catalogue, playing, reading, research, serving, watching
+from arena_tui.cli import agents, contest, listing, reproduce, results, run, watch
 
 
 class Commands(click.Group):
@@ -36,25 +36,25 @@ class Commands(click.Group):
     cls=Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
     commands=[
-        catalogue.list_,
-        authoring.new,
-        authoring.check,
-        playing.run,
-        playing.resume,
-        research.compare,
-        watching.watch,
-        reading.standings,
-        reading.logs,
-        reading.export,
-        watching.report,
-        reading.verify,
-        authoring.debug,
-        research.reproduce,
-        serving.serve,
-        serving.invite,
-        serving.revoke,
-        serving.submit,
-        serving.connect,
+        listing.list_,
+        agents.new,
+        agents.check,
+        run.run,
+        run.resume,
+        run.compare,
+        watch.watch,
+        results.standings,
+        results.logs,
+        results.export,
+        results.report,
+        results.verify,
+        agents.debug,
+        reproduce.reproduce,
+        contest.serve,
+        contest.invite,
+        contest.revoke,
+        contest.submit,
+        contest.connect,
     ],
 )
 @click.version_option(package_name="arena-testbed")

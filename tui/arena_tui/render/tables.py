@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from arena.scene import Matrix, Table
 from arena_tournaments.views.numbers import cells, depths, is_numeric
-from arena_tui.app.parts.canvas import PLAIN, Canvas, clip, width_of
-from arena_tui.app.parts.ink import Ink, Pen
+from arena_tui.render.canvas import PLAIN, Canvas, clip, width_of
+from arena_tui.render.theme import Ink, Pen
 
 GAP = 2
 LONGEST_NAME = 18

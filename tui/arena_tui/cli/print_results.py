@@ -129,7 +129,7 @@ def show_scene(scene: Scene) -> None:
     """Tables are printed whole. The other parts are drawn as the app draws them."""
     from rich.console import Console
 
-    from arena_tui.app.parts import picture
+    from arena_tui.render.scene import picture
 
     console = Console(highlight=False)
     for number, part in enumerate(scene):

@@ -7,15 +7,15 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import options
 
 MISMATCHES_SHOWN = 20
 
 
 @click.command()
 @click.argument("results", type=click.Path(path_type=Path), required=False)
-@parameters.ticket()
-@parameters.as_json
+@options.ticket()
+@options.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row per entrant, for a mark sheet.")
 def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: bool) -> None:
     """Show the standings and the pairwise table.
@@ -25,11 +25,11 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
     from arena_tournaments.results import load
     from arena_tournaments.store.export import write_standings
     from arena_tui.cli.output import say
-    from arena_tui.cli.tables import show_results
+    from arena_tui.cli.print_results import show_results
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
-    if ticket := parameters.ticket_or_results(ticket, results):
+    if ticket := options.ticket_or_results(ticket, results):
         from arena_tournaments.client.connection import Client
 
         with Client(ticket) as client:
@@ -53,17 +53,17 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 @click.command()
 @click.argument("results", type=click.Path(path_type=Path), required=False)
 @click.argument("entrant", required=False)
-@parameters.ticket()
+@options.ticket()
 @click.option("--all", "everything", is_flag=True, help="Show every match, not a few of each.")
 def logs(results: Path | None, entrant: str | None, ticket: str | None, everything: bool) -> None:
     """Show what agents printed, and why they faulted. A ticket shows those of its own agent."""
     from arena_tournaments.store.logs import selected_logs
     from arena_tournaments.store.reader import Reader
-    from arena_tui.cli.tables import show_logs
+    from arena_tui.cli.print_results import show_logs
 
     if ticket and results and not entrant and not results.exists():
         results, entrant = None, str(results)
-    if ticket := parameters.ticket_or_results(ticket, results):
+    if ticket := options.ticket_or_results(ticket, results):
         from arena_tournaments.client.connection import Client
 
         with Client(ticket) as client:
@@ -74,7 +74,7 @@ def logs(results: Path | None, entrant: str | None, ticket: str | None, everythi
 
 
 @click.command()
-@parameters.results
+@options.results
 @click.option("--to", type=click.Choice(["csv", "jsonl"], case_sensitive=False), default="csv")
 def export(results: Path, to: str) -> None:
     """Write a row per seat per match to standard output."""
@@ -86,8 +86,8 @@ def export(results: Path, to: str) -> None:
 
 
 @click.command()
-@parameters.results
-@parameters.host
+@options.results
+@options.host
 def verify(results: Path, host: Any) -> None:
     """Replay the stored actions through the rules."""
     from arena_tournaments.store.reader import Reader
@@ -102,3 +102,19 @@ def verify(results: Path, host: Any) -> None:
     say("\n".join(lines + [f"and {more:,} more"] * bool(more)) or verdict)
     if lines:
         raise SystemExit(1)
+
+
+@click.command()
+@options.results
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE.html",
+    help="[default: RESULTS, ending in .html]",
+)
+def report(results: Path, out: Path | None) -> None:
+    """Write the results as one HTML file."""
+    from arena_tournaments.report.tournament import write_report
+    from arena_tui.cli.output import say
+
+    say(str(write_report(results, out)))

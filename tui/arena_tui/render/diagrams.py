@@ -8,9 +8,9 @@ from msgspec import structs
 
 from arena.scene import Graph, Grid, Mark, Point, Shapes
 from arena_tournaments.views.numbers import depths
-from arena_tui.app.parts.canvas import Canvas, width_of
-from arena_tui.app.parts.ink import Ink, Pen
-from arena_tui.app.parts.plot import Axis
+from arena_tui.render.canvas import Canvas, width_of
+from arena_tui.render.series import Axis
+from arena_tui.render.theme import Ink, Pen
 
 TALLEST_CELL = 7
 

@@ -8,13 +8,13 @@ from textual.events import Click
 from textual.widget import Widget
 
 from arena_tournaments.feed import Replay
+from arena_tournaments.views.match_scene import match_scene, practice_scene
 from arena_tournaments.views.numbers import digits_for, figure
-from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip, width_of
-from arena_tui.app.parts.plot import flow
-from arena_tui.app.picture import Picture
-from arena_tui.app.scenes import match_scene, practice_scene
-from arena_tui.app.spectator import Inquiry, Spectator
-from arena_tui.app.stage import Stage
+from arena_tui.app.feed_poller import Inquiry, Spectator
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.render.canvas import BOLD, PLAIN, Canvas, Span, clip, width_of
+from arena_tui.render.series import flow
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 MATCH_SECONDS = 60

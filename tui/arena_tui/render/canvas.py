@@ -11,7 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from arena.text import printable
-from arena_tui.app.parts.ink import Pen
+from arena_tui.render.theme import Pen
 
 PLAIN = Pen()
 BOLD = Pen(bold=True)

@@ -13,12 +13,12 @@ from arena.scene import Scene, Series, Table
 from arena.text import printable
 from arena_tournaments.feed import Details, Split
 from arena_tournaments.views.numbers import counted, digits_for, figure, margin
-from arena_tui.app.frame import Framed
-from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, Span, clip
-from arena_tui.app.picture import Picture
-from arena_tui.app.rows import Rows
-from arena_tui.app.spectator import Inquiry, Spectator
-from arena_tui.app.stage import Stage
+from arena_tui.app.feed_poller import Inquiry, Spectator
+from arena_tui.app.screens.base import Framed
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.widgets.row_list import Rows
+from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.render.canvas import BOLD, PLAIN, Canvas, Span, clip
 
 PATIENCE_SECONDS = 0.2
 

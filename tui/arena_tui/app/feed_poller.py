@@ -14,7 +14,7 @@ from textual.worker import WorkType
 from arena.errors import InputError, StoppedError
 from arena_tournaments.feed import Feed
 from arena_tournaments.views.entrant_colours import Badges
-from arena_tui.app.parts.ink import DARK, Ink, Palette
+from arena_tui.render.theme import DARK, Ink, Palette
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from arena_tui.app.parts.canvas import Canvas
-from arena_tui.app.parts.ink import Pen
-from arena_tui.app.spectator import Spectator
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.render.canvas import Canvas
+from arena_tui.render.theme import Pen
 
 
 class Rows(ScrollView, can_focus=True):

@@ -2,9 +2,9 @@
 
 from textual import events
 
-from arena_tui.app.parts.canvas import PLAIN, Canvas
-from arena_tui.app.picture import Picture
-from arena_tui.app.spectator import Spectator
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.render.canvas import PLAIN, Canvas
 
 
 class Footer(Picture):

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from arena.scene import Graph, Grid, Matrix, Part, Shapes, Table
-from arena_tui.app.parts.diagrams import cell_size
-from arena_tui.app.parts.sheets import matrix_size, table_size
+from arena_tui.render.diagrams import cell_size
+from arena_tui.render.tables import matrix_size, table_size
 
 _ANY = 1000
 

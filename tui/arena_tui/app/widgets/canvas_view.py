@@ -6,9 +6,9 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from arena_tui.app.parts.canvas import Canvas
-from arena_tui.app.parts.ink import Pen
-from arena_tui.app.spectator import Spectator
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.render.canvas import Canvas
+from arena_tui.render.theme import Pen
 
 
 class Picture(Widget):

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import options
 
 
 @click.command("list")
 @click.argument("arena", required=False)
-@parameters.as_json
+@options.as_json
 def list_(arena: str | None, as_json: bool) -> None:
     """Show the arenas, or one arena's agents, presets and rules."""
     from arena.catalogue.describe import describe, describe_all

@@ -3,11 +3,11 @@
 from textual.screen import Screen
 
 from arena_tournaments.views.numbers import counted
-from arena_tui.app.footer import Footer
-from arena_tui.app.parts.canvas import BOLD, PLAIN, Canvas, clip, width_of
-from arena_tui.app.parts.ink import Pen
-from arena_tui.app.picture import Picture
-from arena_tui.app.spectator import Spectator
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.widgets.footer import Footer
+from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
+from arena_tui.render.theme import Pen
 
 
 class Framed(Screen[None]):

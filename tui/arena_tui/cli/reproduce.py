@@ -1,57 +1,11 @@
-"""Commands for research: comparisons and reproductions."""
+"""The command that reproduces published results."""
 
 import shlex
 from pathlib import Path
-from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
-
-
-@click.command()
-@click.argument("arena", metavar="ARENA|FILE.toml")
-@click.argument("a")
-@click.argument("b")
-@click.option(
-    "--margin",
-    type=float,
-    metavar="M",
-    help="A difference in score too small to matter.  [default: 1% of the scores]",
-)
-@click.option(
-    "--max-seeds",
-    "seeds",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Give up after so many.  [default: 200]",
-)
-@click.option(
-    "--min-seeds", type=int, metavar="N", help="Play so many first, to meet rare disasters."
-)
-@click.option(
-    "--against", "house", metavar="ENTRANT", multiple=True, help="An opponent, for the field."
-)
-@click.option("--seats", type=int, metavar="K", help="Seats in a match.")
-@parameters.seed
-@parameters.rules
-@parameters.sweep
-@parameters.workers
-@parameters.hosting
-@parameters.out
-@parameters.as_json
-def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
-    """Find the better of two agents, in as few seeds as it takes.
-
-    Each meets the arena's field on the same seeds, until one is better, they are level within the
-    margin, or the seeds run out. Where the arena is played solo, each plays alone.
-    """
-    from arena_tournaments.running.runner import prepare
-    from arena_tournaments.settings.options import make_request
-    from arena_tui.cli.playing import play
-
-    request = make_request(arena, [a, b], options | {"format": "compare"})
-    play(prepare(request), request.options.workers, as_json)
+from arena_tui.cli import options
 
 
 @click.command()
@@ -59,14 +13,14 @@ def compare(arena: str, a: str, b: str, as_json: bool, **options: Any) -> None:
 @click.option("--all", "every", is_flag=True, help="Run every study.")
 @click.option("--quick", is_flag=True, help="Fewer seeds or steps: under a minute for each.")
 @click.option("--seed", metavar="S", help="The master seed.  [default: the study's own]")
-@parameters.workers
+@options.workers
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE.html",
     help="The report.  [default: results/STUDY-TIME.html]",
 )
-@parameters.as_json
+@options.as_json
 def reproduce(
     studies: tuple[str, ...],
     every: bool,
@@ -80,7 +34,7 @@ def reproduce(
     import arena_tournaments
     from arena.catalogue.registry import registry
     from arena_tui.cli.output import command, print_json, progress_bar, remark
-    from arena_tui.cli.tables import show_findings, show_studies
+    from arena_tui.cli.print_results import show_findings, show_studies
 
     known = registry().studies
     names = list(known.checked() if every else dict.fromkeys(known[n].name for n in studies))

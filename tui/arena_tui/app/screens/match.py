@@ -5,9 +5,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from arena_tui.app.frame import Framed
-from arena_tui.app.playback import Playback
-from arena_tui.app.spectator import Spectator
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.screens.base import Framed
+from arena_tui.app.widgets.playback import Playback
 
 
 class MatchScreen(Framed):

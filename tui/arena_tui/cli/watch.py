@@ -1,4 +1,4 @@
-"""Commands that show a tournament: the app and the report."""
+"""The command that opens the app, and the option that opens it on a run."""
 
 import gc
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import options
 
 
 def _needs_terminal(context: click.Context, option: click.Parameter | None, wanted: bool) -> bool:
@@ -26,7 +26,7 @@ watch_option = click.option(
 
 @click.command()
 @click.argument("results", type=click.Path(path_type=Path), required=False)
-@parameters.ticket()
+@options.ticket()
 @click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", show_default=True)
 @click.option("--paused", is_flag=True, help="Open matches paused.")
 @click.option("--lifeline", type=int, hidden=True)
@@ -120,19 +120,3 @@ def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
             printed.seek(0)
             for line in printed:
                 remark(line.rstrip("\n"))
-
-
-@click.command()
-@parameters.results
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FILE.html",
-    help="[default: RESULTS, ending in .html]",
-)
-def report(results: Path, out: Path | None) -> None:
-    """Write the results as one HTML file."""
-    from arena_tournaments.report.tournament import write_report
-    from arena_tui.cli.output import say
-
-    say(str(write_report(results, out)))

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import options
 
 
 def _address(context: click.Context, option: click.Parameter, text: str | None) -> Any:
@@ -62,10 +62,10 @@ def _show_news() -> None:
 )
 @click.option("--no-field", is_flag=True, help="Start without the arena's own agents.")
 @click.option("--seeds", type=int, metavar="N", help="On how many seeds every pair meets.")
-@parameters.rules
+@options.rules
 @click.option("--format", metavar="F", help="round-robin or solo.  [default: the arena's]")
-@parameters.seating
-@parameters.workers
+@options.seating
+@options.workers
 @click.option(
     "--tables",
     type=click.IntRange(1, 256),
@@ -74,8 +74,8 @@ def _show_news() -> None:
     metavar="N",
     help="Matches with a remote seat at once.",
 )
-@parameters.cluster
-@parameters.hosting
+@options.cluster
+@options.hosting
 def serve(
     arena: str,
     entrants: tuple[str, ...],
@@ -84,7 +84,7 @@ def serve(
     address: Any,
     no_field: bool,
     tables: int,
-    **options: Any,
+    **given: Any,
 ) -> None:
     """Run a contest, which players enter with tickets from `arena invite`.
 
@@ -95,7 +95,7 @@ def serve(
     from arena_tournaments.settings.options import make_request
 
     _show_news()
-    request = make_request(arena, entrants, options)
+    request = make_request(arena, entrants, given)
     main.serve(request, folder, bind=bind, address=address, tables=tables, field=not no_field)
 
 
@@ -125,12 +125,12 @@ def revoke(name: str, folder: Path, withdraw: bool) -> None:
 
 @click.command()
 @click.argument("entrant")
-@parameters.ticket(required=True)
+@options.ticket(required=True)
 def submit(entrant: str, ticket: str) -> None:
     """Upload an agent. If it passes the server's check, it replaces your last one."""
     from arena_tournaments.client.connection import Client
     from arena_tui.cli.output import say
-    from arena_tui.cli.tables import show_verdict
+    from arena_tui.cli.print_results import show_verdict
 
     with Client(ticket) as client:
         verdict, about = client.submit(entrant), client.contest
@@ -143,8 +143,8 @@ def submit(entrant: str, ticket: str) -> None:
 
 @click.command()
 @click.argument("entrant")
-@parameters.ticket(required=True)
-@parameters.host
+@options.ticket(required=True)
+@options.host
 def connect(entrant: str, ticket: str, host: Any) -> None:
     """Play from this machine, until Ctrl-C. The agent's code stays here."""
     from contextlib import suppress

@@ -3,11 +3,11 @@
 import textwrap
 
 from arena.scene import Graph, Grid, Matrix, Part, Series, Shapes
-from arena_tui.app.parts.canvas import BOLD, Canvas, clip, width_of
-from arena_tui.app.parts.diagrams import draw_graph, draw_grid, draw_shapes
-from arena_tui.app.parts.ink import Ink
-from arena_tui.app.parts.plot import draw_series
-from arena_tui.app.parts.sheets import draw_matrix, draw_table
+from arena_tui.render.canvas import BOLD, Canvas, clip, width_of
+from arena_tui.render.diagrams import draw_graph, draw_grid, draw_shapes
+from arena_tui.render.series import draw_series
+from arena_tui.render.tables import draw_matrix, draw_table
+from arena_tui.render.theme import Ink
 
 
 def picture(part: Part, width: int, height: int, ink: Ink | None = None) -> Canvas:

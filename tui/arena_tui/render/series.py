@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena.scene import Line, Series
 from arena_tournaments.views.numbers import HUGE
-from arena_tui.app.parts.canvas import Canvas, Span, clip, width_of
-from arena_tui.app.parts.ink import Ink, Pen
+from arena_tui.render.canvas import Canvas, Span, clip, width_of
+from arena_tui.render.theme import Ink, Pen
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,12 @@
 from textual import events
 
 from arena.scene import Part, Scene
-from arena_tui.app.parts import picture
-from arena_tui.app.parts.canvas import Canvas, width_of
-from arena_tui.app.parts.ink import Pen
-from arena_tui.app.picture import Picture
-from arena_tui.app.spectator import Spectator
-from arena_tui.app.tiling import Box, Need, Size, need_of, pages
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.render.canvas import Canvas, width_of
+from arena_tui.render.layout import Box, Need, Size, need_of, pages
+from arena_tui.render.scene import picture
+from arena_tui.render.theme import Pen
 
 
 class Stage(Picture):

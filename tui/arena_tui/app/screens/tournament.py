@@ -10,14 +10,17 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from arena_tournaments.views.numbers import leading
-from arena_tui.app.frame import Framed
-from arena_tui.app.lists import FaultList, MatchList, PairwiseTable, Standings
-from arena_tui.app.match import MatchScreen
-from arena_tui.app.parts.canvas import Canvas
-from arena_tui.app.picture import Picture
-from arena_tui.app.playback import Playback
-from arena_tui.app.spectator import Spectator
-from arena_tui.app.stage import Stage
+from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.screens.base import Framed
+from arena_tui.app.screens.match import MatchScreen
+from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.widgets.faults import FaultList
+from arena_tui.app.widgets.matches import MatchList
+from arena_tui.app.widgets.pairwise import PairwiseTable
+from arena_tui.app.widgets.playback import Playback
+from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.app.widgets.standings import Standings
+from arena_tui.render.canvas import Canvas
 
 LARGE = 130, 36
 MOST_CURVES = 8

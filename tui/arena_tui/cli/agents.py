@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import parameters
+from arena_tui.cli import options
 
 
 @click.command()
@@ -40,18 +40,18 @@ def _safe_name(file: Path) -> str:
 @click.command()
 @click.argument("arena")
 @click.argument("entrant")
-@parameters.rules
-@parameters.hosting
-def check(arena: str, entrant: str, **options: Any) -> None:
+@options.rules
+@options.hosting
+def check(arena: str, entrant: str, **given: Any) -> None:
     """Test that an agent plays legally, in time and repeatably."""
     from arena.catalogue.registry import registry
     from arena.checks.agent import admit, examine
     from arena.hosting.hosts import Hosts
     from arena_tournaments.running.resolve import resolve_conditions
     from arena_tournaments.settings.options import make_request
-    from arena_tui.cli.tables import show_verdict
+    from arena_tui.cli.print_results import show_verdict
 
-    request = make_request(arena, [entrant], options)
+    request = make_request(arena, [entrant], given)
     terms = resolve_conditions(
         registry().arenas[request.options.arena], request.options, brief=True
     )
@@ -67,10 +67,10 @@ def check(arena: str, entrant: str, **options: Any) -> None:
 
 
 @click.command()
-@parameters.results
+@options.results
 @click.argument("match")
 @click.argument("entrant")
-@parameters.host
+@options.host
 def debug(results: Path, match: str, entrant: str, host: Any) -> None:
     """Rerun one agent on what it saw in a match.
 

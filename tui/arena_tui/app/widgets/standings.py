@@ -1,0 +1,84 @@
+"""The standings, with a bar for each interval."""
+
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.views.numbers import (
+    digits_for,
+    extent,
+    figure,
+    interval,
+    margin,
+    marked_rank,
+)
+from arena_tui.app.widgets.row_list import Rows
+from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
+from arena_tui.render.series import Axis
+from arena_tui.render.theme import Ink
+
+PAGE = 200
+
+
+class Standings(Rows):
+    """Scores, with their intervals as bars on one axis."""
+
+    def update(self) -> None:
+        self.lines = lines = self.spectator.state.standings
+        digits = digits_for([line.score for line in lines])
+        self.ends = extent(lines)
+        self.end_texts = [figure(end, digits) for end in self.ends]
+        self.columns = {
+            "score": [figure(line.score, digits) for line in lines],
+            "95%": [margin(line, digits) for line in lines],
+            "played": [f"{line.matches:,}" for line in lines],
+            "wins": [f"{line.wins:,}" for line in lines],
+            "faults": [f"{sum(line.faults.values()):,}" for line in lines],
+        }
+        self.widths = {
+            name: 2 + max(map(len, [name, *column]))
+            for name, column in self.columns.items()
+            if name == "score" or set(column) - {"0", "-"}
+        }
+        self.longest = max((width_of(line.entrant) for line in lines), default=0)
+        level = not all(line.separated for line in lines)
+        self.border_subtitle = "~ not yet separated from the next" * level
+        self.resize(len(lines))
+
+    def draw(self, canvas: Canvas, row: int | None) -> None:
+        ink, widths = self.spectator.ink(), dict(self.widths)
+        names = max(7, min(self.longest + 2, canvas.width // 2))
+        left = 4 + len(str(self.count))
+        for spared in ("played", "wins", "95%"):
+            if canvas.width - left - names - sum(widths.values()) < 22:
+                widths.pop(spared, None)
+        x = left + names
+        room = canvas.width - x - sum(widths.values()) - 3
+        bar = x + widths["score"] + widths.get("95%", 0) + 2
+        for name, width in widths.items():
+            x += width
+            end = x if name in ("score", "95%") else x + room + 2
+            text = name if row is None else self.columns[name][row]
+            pen = {"score": BOLD, "faults": ink.alert}.get(name, PLAIN)
+            canvas.right(end, 0, text, ink.faint if row is None or text == "0" else pen)
+        if row is None:
+            canvas.write(left - 3, 0, "#  entrant", ink.faint)
+            if room > sum(map(len, self.end_texts)):
+                canvas.write(bar, 0, self.end_texts[0], ink.faint)
+                canvas.right(bar + room, 0, self.end_texts[1], ink.faint)
+            return
+        line = self.lines[row]
+        canvas.right(left - 1, 0, marked_rank(line))
+        label, pen = ink.named(line.entrant)
+        canvas.write(left, 0, clip(label, names), pen)
+        if room > 3:
+            _interval(canvas, line, Axis(*self.ends, bar, bar + room - 1), ink)
+
+    def target(self, row: int) -> str:
+        return self.lines[row].entrant
+
+
+def _interval(canvas: Canvas, line: Standing, axis: Axis, ink: Ink) -> None:
+    badge = ink.badges.named(line.entrant)
+    pen, (low, high) = ink.of(badge), map(axis.cell, interval(line))
+    canvas.write(int(axis.first), 0, "┈" * (low - int(axis.first)), ink.rule)
+    if high > low:
+        canvas.write(low, 0, f"┣{'━' * (high - low - 1)}┫", pen)
+    canvas.write(axis.cell(line.score), 0, badge.shape if badge else "●", pen)
