@@ -57,7 +57,7 @@ class Appraisal(Arena[AppraisalRules]):
     field = ("honest", "cheat", "simple", "uno", "ams")
 
     def game(self, rules: AppraisalRules, seats: int, seed: int) -> Game:
-        from arena_appraisal.game import AppraisalGame
+        from arena_appraisal.game.phases import AppraisalGame
 
         return AppraisalGame(rules, seats, seed)
 
@@ -106,10 +106,10 @@ def arena_agents() -> list[AgentEntry]:
 @hookimpl
 def arena_studies() -> list[StudyEntry]:
     return [
-        StudyEntry(f"appraisal-{name}", f"arena_appraisal.{study}", summary)
+        StudyEntry(f"appraisal-{name}", f"arena_appraisal.studies.{study}", summary)
         for name, study, summary in [
-            ("ams", "studies:Affinity", "AMS against UNO and ART's agents (Figures 4.19 and 4.20)"),
-            ("retaliation", "studies:Retaliation", "Whether perceived affinity helps AMS"),
-            ("attacks", "attack_study:Attacks", "Every trust model under every attack"),
+            ("ams", "ams:Affinity", "AMS against UNO and ART's agents (Figures 4.19 and 4.20)"),
+            ("retaliation", "ams:Retaliation", "Whether perceived affinity helps AMS"),
+            ("attacks", "attacks:Attacks", "Every trust model under every attack"),
         ]
     ]

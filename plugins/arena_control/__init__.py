@@ -55,6 +55,9 @@ class MountainCar(Arena[ControlRules]):
     def draw(self, view: View) -> Scene:
         return draw_car(view)
 
+    def starter(self) -> str:
+        return _read_starter("starter_car.py")
+
 
 class DoublePole(Arena[PoleRules]):
     name = "double-pole"
@@ -92,7 +95,11 @@ class DoublePole(Arena[PoleRules]):
         return draw_pole(view)
 
     def starter(self) -> str:
-        return resources.files(__name__).joinpath("starter_pole.py").read_text(encoding="utf-8")
+        return _read_starter("starter_pole.py")
+
+
+def _read_starter(name: str) -> str:
+    return resources.files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
 @hookimpl

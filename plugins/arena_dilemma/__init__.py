@@ -6,7 +6,9 @@ from msgspec import Meta
 
 from arena import AgentEntry, Arena, View, hookimpl
 from arena.scene import Grid, Mark, Scene
-from arena_dilemma.game import COOPERATE, DEFECT, DilemmaGame, DilemmaRules, Observation
+from arena_dilemma.drawing import draw
+from arena_dilemma.game import DilemmaGame
+from arena_dilemma.rules import COOPERATE, DEFECT, DilemmaRules, Observation
 
 __all__ = ["COOPERATE", "DEFECT", "Observation"]
 
@@ -24,15 +26,7 @@ class Dilemma(Arena[DilemmaRules]):
         return DilemmaGame(rules)
 
     def draw(self, view: View) -> Scene:
-        recent = view.frames[1:][-30:]
-        marks = [
-            Mark(column, seat, "CD"[move], seat, "alert" if move == DEFECT else "normal")
-            for column, frame in enumerate(recent)
-            for seat, move in enumerate(frame.snapshot)
-        ]
-        top, bottom = view.labels
-        legend = f"C cooperates, D defects; {top} above, {bottom} below"
-        return [Grid("Latest moves", 30, 2, marks, legend=legend)]
+        return draw(view)
 
 
 @hookimpl

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from arena import Agent
-from arena_dilemma.game import COOPERATE, DEFECT, Observation
+from arena_dilemma.rules import COOPERATE, DEFECT, Observation
 
 
 class Cooperator(Agent):

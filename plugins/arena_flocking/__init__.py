@@ -62,7 +62,7 @@ class Flocking(Arena[FlockingRules]):
         return TimeLimits(match=max(TimeLimits().match, 0.05 * rules.steps))
 
     def task(self, rules: PublicRules, seed: int) -> Task:
-        from arena_flocking.practice import build_task
+        from arena_flocking.task import build_task
 
         return build_task(rules, seed)
 
@@ -78,12 +78,12 @@ def arena_arenas() -> list[Flocking]:
 @hookimpl
 def arena_agents() -> list[AgentEntry]:
     return [
-        AgentEntry("flocking", name, f"arena_flocking.{reference}", summary)
+        AgentEntry("flocking", name, f"arena_flocking.agents.{reference}", summary)
         for name, reference, summary in [
             ("still", "baselines:Still", "Never moves"),
             ("boids", "baselines:Boids", "Reynolds's cohesion, alignment and separation"),
             ("pomdp", "pomdp:Pomdp", "The paper's agent: beliefs, a beam and a short lookahead"),
-            ("tracker", "tracker:Tracker", "Infers the leader's motion, and plans far ahead"),
+            ("tracker", "tracker.agent:Tracker", "Infers the leader's motion, and plans far ahead"),
         ]
     ]
 

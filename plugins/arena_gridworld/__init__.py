@@ -65,12 +65,16 @@ def arena_arenas() -> list[GridWorld]:
 @hookimpl
 def arena_agents() -> list[AgentEntry]:
     return [
-        AgentEntry("gridworld", name, f"arena_gridworld.{agent}", summary)
+        AgentEntry("gridworld", name, f"arena_gridworld.agents.{agent}", summary)
         for name, agent, summary in [
-            ("random", "agents:Random", "Moves at random"),
-            ("q-learning", "agents:QLearning", "Q-learning from the global reward"),
-            ("kalman", "agents:Kalman", "Q-learning from a Kalman filter's local reward"),
-            ("kalman-plus", "plus:KalmanPlus", "Predicts the crowd, and explores only in doubt"),
+            ("random", "q_learning:Random", "Moves at random"),
+            ("q-learning", "q_learning:QLearning", "Q-learning from the global reward"),
+            ("kalman", "q_learning:Kalman", "Q-learning from a Kalman filter's local reward"),
+            (
+                "kalman-plus",
+                "kalman_plus.agent:KalmanPlus",
+                "Predicts the crowd, and explores only in doubt",
+            ),
         ]
     ]
 

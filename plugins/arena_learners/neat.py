@@ -8,8 +8,8 @@ import numpy as np
 from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena.task import Task
-from arena_learners.evolution import Evolver, Individual
-from arena_learners.network import evaluate_one
+from arena_learners.neuroevolution.generations import Evolver, Individual
+from arena_learners.neuroevolution.network import evaluate_one
 from arena_learners.policy import CHOOSE, Policy
 from arena_learners.practice import Practice
 from arena_learners.sarsa import greedy

@@ -17,7 +17,6 @@ from numba import typeof, types
 from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena.task import Luck, Reset, Step, Task
-from arena_learners.evolution import Evolver, Individual
 from arena_learners.lanes import (
     DYNAMICS,
     LANES,
@@ -31,7 +30,14 @@ from arena_learners.lanes import (
     unsigned,
 )
 from arena_learners.learner import Share
-from arena_learners.network import Networks, evaluate_each, evaluate_one, retire_in_order, squash
+from arena_learners.neuroevolution.generations import Evolver, Individual
+from arena_learners.neuroevolution.network import (
+    Networks,
+    evaluate_each,
+    evaluate_one,
+    retire_in_order,
+    squash,
+)
 from arena_learners.policy import CHOOSE, Policy
 from arena_learners.practice import Practice
 from arena_learners.sarsa import (

@@ -14,13 +14,13 @@ from msgspec import Meta
 
 from arena import AgentEntry, Arena, Game, View, hookimpl
 from arena.scene import Scene
-from arena_pettingzoo.drawing import draw
+from arena_pettingzoo.export.policy import Policy
 from arena_pettingzoo.extra import require_extra
-from arena_pettingzoo.policy import Policy
-from arena_pettingzoo.rules import Observation, Setup, ZooRules
+from arena_pettingzoo.games.drawing import draw
+from arena_pettingzoo.games.rules import Observation, Setup, ZooRules
 
 if TYPE_CHECKING:
-    from arena_pettingzoo.environments import GymArena, ParallelArena
+    from arena_pettingzoo.export.environments import GymArena, ParallelArena
 
 __all__ = ["Observation", "Policy", "Setup", "gym_env", "parallel_env"]
 
@@ -28,7 +28,7 @@ __all__ = ["Observation", "Policy", "Setup", "gym_env", "parallel_env"]
 def parallel_env(arena: str, **options: Any) -> ParallelArena:
     """An arena as a PettingZoo parallel environment. Options: seats, rules, preset, flat."""
     require_extra()
-    from arena_pettingzoo.environments import ParallelArena
+    from arena_pettingzoo.export.environments import ParallelArena
 
     return ParallelArena(arena, **options)
 
@@ -36,7 +36,7 @@ def parallel_env(arena: str, **options: Any) -> ParallelArena:
 def gym_env(arena: str, opponents: Sequence[Any] = (), **options: Any) -> GymArena:
     """One seat of an arena as a Gymnasium environment. Options: seat, rules, preset, flat, host."""
     require_extra()
-    from arena_pettingzoo.environments import GymArena
+    from arena_pettingzoo.export.environments import GymArena
 
     return GymArena(arena, opponents, **options)
 
@@ -59,13 +59,13 @@ class Zoo(Arena[ZooRules]):
 
     def game(self, rules: ZooRules, seats: int, seed: int) -> Game:
         require_extra()
-        from arena_pettingzoo.game import ZooGame
+        from arena_pettingzoo.games.game import ZooGame
 
         return ZooGame(rules, seed)
 
     def seat_range(self, rules: ZooRules) -> tuple[int, int]:
         require_extra()
-        from arena_pettingzoo.catalogue import count_seats
+        from arena_pettingzoo.games.catalogue import count_seats
 
         seats = count_seats(rules.game, tuple(rules.options.items()))
         return seats, seats

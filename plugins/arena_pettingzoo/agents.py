@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena import Agent
-from arena_pettingzoo.rules import Observation
+from arena_pettingzoo.games.rules import Observation
 
 
 class Random(Agent):

@@ -17,13 +17,16 @@ from arena_uav.scenario import CRASH_PENALTY, PAPER, Scenario, Target
 __all__ = ["PAPER", "Observation", "Scenario", "Target"]
 
 AGENTS = {
-    "random": ("agents:Random", "Makes any legal move, and nearly always crashes"),
-    "cbba": ("cbba:OpenLoop", "Shares out the targets by one auction before take-off"),
-    "cbba-replan": ("cbba:Replanning", "Holds a new auction at every step"),
-    "actor-critic": ("learners:ActorCritic", "Learns the scenario from nothing, in a table"),
-    "icca": ("learners:Icca", "The actor-critic with CBBA's advice and a risk override"),
-    "optimal": ("agents:Optimal", "The exact solution of a small solo mission"),
-    "ace": ("ace:Ace", "Plans joint routes at any size, and predicts its rivals"),
+    "random": ("baselines:Random", "Makes any legal move, and nearly always crashes"),
+    "cbba": ("cbba.agent:OpenLoop", "Shares out the targets by one auction before take-off"),
+    "cbba-replan": ("cbba.agent:Replanning", "Holds a new auction at every step"),
+    "actor-critic": (
+        "actor_critic.agent:ActorCritic",
+        "Learns the scenario from nothing, in a table",
+    ),
+    "icca": ("actor_critic.agent:Icca", "The actor-critic with CBBA's advice and a risk override"),
+    "optimal": ("baselines:Optimal", "The exact solution of a small solo mission"),
+    "ace": ("ace.agent:Ace", "Plans joint routes at any size, and predicts its rivals"),
 }
 
 
@@ -75,7 +78,7 @@ def arena_arenas() -> list[Uav]:
 @hookimpl
 def arena_agents() -> list[AgentEntry]:
     return [
-        AgentEntry("uav", name, f"arena_uav.{reference}", summary)
+        AgentEntry("uav", name, f"arena_uav.agents.{reference}", summary)
         for name, (reference, summary) in AGENTS.items()
     ]
 
@@ -83,4 +86,4 @@ def arena_agents() -> list[AgentEntry]:
 @hookimpl
 def arena_studies() -> list[StudyEntry]:
     summary = "iCCA against CBBA, the actor-critic and the optimum (Figures 4 and 5)"
-    return [StudyEntry("icca", "arena_uav.study:IccaStudy", summary)]
+    return [StudyEntry("icca", "arena_uav.studies:IccaStudy", summary)]

@@ -6,8 +6,8 @@ from numba import boolean, float64, int64
 
 from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_uav.chart import Chart
 from arena_uav.scenario import PAPER
+from arena_uav.scenario_arrays import Chart
 
 CHART = numba.typeof(PAPER.chart)
 RNG = numba.typeof(np.random.default_rng(0))

@@ -8,7 +8,7 @@ from msgspec import structs, to_builtins
 from arena import Choices, Game, IllegalActionError, show, stream
 from arena_uav.dynamics import fly
 from arena_uav.exact import optimum
-from arena_uav.generator import random_scenario
+from arena_uav.random_scenarios import random_scenario
 from arena_uav.rules import Observation, Snapshot, UavRules
 from arena_uav.scenario import Scenario
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct, structs
 
-from arena_uav.chart import Chart, adjacency, distances, next_hops
+from arena_uav.scenario_arrays import Chart, adjacency, distances, next_hops
 
 MOST_NODES, MOST_UAVS, LONGEST_HORIZON = 250, 50, 200
 CRASH_PENALTY = -800.0

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.certainties import Inquirer
 from arena_appraisal.observations import Questions, Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction
 

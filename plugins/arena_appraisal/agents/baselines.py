@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
-from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.certainties import Inquirer
 from arena_appraisal.agents.compiled import Compiled
 from arena_appraisal.appraiser import Answers
 from arena_appraisal.observations import Requests, Results

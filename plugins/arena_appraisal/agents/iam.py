@@ -11,7 +11,7 @@ from msgspec import Meta
 from scipy.special import chdtrc
 
 from arena.arrays import Flags
-from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.certainties import Inquirer
 from arena_appraisal.observations import Certainties, Results
 from arena_appraisal.trust_model import Buying, Fraction, TrustModel
 

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
-from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.certainties import Inquirer
 from arena_appraisal.buying import with_trials
 from arena_appraisal.observations import Reputations, Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction, Noting, note_trust

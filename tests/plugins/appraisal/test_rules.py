@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from arena_appraisal import PublicRules
-from arena_appraisal.accounts import share_clients
+from arena_appraisal.game.ledger import share_clients
 from tests.plugins.appraisal.table import Table, scripted, seller
 
 

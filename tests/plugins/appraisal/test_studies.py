@@ -6,8 +6,8 @@ from msgspec import structs
 
 from arena import Played
 from arena.testing import play
-from arena_appraisal.attack_study import MODELS, Attacks, fidelity, rank_correlation, real_noise
-from arena_appraisal.studies import Affinity, Retaliation
+from arena_appraisal.studies.ams import Affinity, Retaliation
+from arena_appraisal.studies.attacks import MODELS, Attacks, fidelity, rank_correlation, real_noise
 
 
 def briefly(study, steps, seeds):

@@ -6,7 +6,7 @@ from arena.scene import Graph, Series, Shapes
 from arena.testing import check_agent, check_arena, play
 from arena_control import ControlRules, DoublePole, MountainCar, PoleRules
 from arena_control.drawing import CAR_NAMES, draw_network
-from arena_control.starter import Swinger
+from arena_control.starter_car import Swinger
 
 ARENAS = pytest.mark.parametrize("name", ["mountain-car", "double-pole"])
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from arena.testing import check_agent, play
+from arena_flocking.agents.pomdp import correct, likeliest, predict
 from arena_flocking.planning import Planner
-from arena_flocking.pomdp import correct, likeliest, predict
 from tests.plugins.flocking.flights import costs, move, new_game, rules
 
 SMALL = ("still", "circle", "noisy-circle")

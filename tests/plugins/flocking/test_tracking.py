@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from arena_flocking.kalman import at_rest, motion
-from arena_flocking.tracking import SAMPLES, LeaderTrack
+from arena_flocking.agents.tracker.forecasts import SAMPLES, LeaderTrack
+from arena_flocking.agents.tracker.kalman import at_rest, motion
 from tests.plugins.flocking.flights import move, new_game, rules
 
 

@@ -4,8 +4,8 @@ import pytest
 from arena import InputError, Seat
 from arena.testing import check_agent, play
 from arena_gridworld import GridWorld, Observation, dynamics
-from arena_gridworld.agents import Kalman, QLearning
-from arena_gridworld.plus import KalmanPlus
+from arena_gridworld.agents.kalman_plus.agent import KalmanPlus
+from arena_gridworld.agents.q_learning import Kalman, QLearning
 from arena_gridworld.rules import GridRules
 
 

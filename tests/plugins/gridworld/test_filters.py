@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from arena_gridworld.filter import Filters
-from arena_gridworld.regression import LAGS, absorb, sample, whiten
+from arena_gridworld.agents.kalman_filter import Filters
+from arena_gridworld.agents.kalman_plus.posterior import LAGS, absorb, sample, whiten
 
 REPORT = {
     "variance": 0.1,

@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from arena_learners.genome import Genome, Nodes
 from arena_learners.neat import strongest_output
-from arena_learners.species import Speciation, apportion, merit
+from arena_learners.neuroevolution.genome import Genome, Nodes
+from arena_learners.neuroevolution.species import Speciation, apportion, merit
 
 
 def weighted_input(genome, row, node):

@@ -18,7 +18,7 @@ pytest.importorskip("pettingzoo")
 import pettingzoo
 from gymnasium import spaces
 
-from arena_pettingzoo.catalogue import count_seats, describe
+from arena_pettingzoo.games.catalogue import count_seats, describe
 
 
 class Always(Agent):

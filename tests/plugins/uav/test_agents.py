@@ -3,10 +3,10 @@ import pytest
 
 from arena.testing import check_agent, play
 from arena_uav import Uav
-from arena_uav.ace import Ace
+from arena_uav.agents.ace.agent import Ace
 from arena_uav.evaluation import expected_return
 from arena_uav.exact import optimum
-from arena_uav.generator import random_scenario
+from arena_uav.random_scenarios import random_scenario
 from arena_uav.starter import Greedy
 from tests.plugins.uav.references import SCENARIOS, VALUES, started
 

@@ -6,10 +6,10 @@ import pytest
 from arena import InputError
 from arena.testing import play
 from arena_uav import PAPER
-from arena_uav.auction import LEAVE, NOBODY, RESET, UPDATE, allocate, resolve
-from arena_uav.cbba import OpenLoop, Replanning, build_network
+from arena_uav.agents.cbba.agent import OpenLoop, Replanning, build_network
+from arena_uav.agents.cbba.auction import LEAVE, NOBODY, RESET, UPDATE, allocate, resolve
 from arena_uav.evaluation import expected_return
-from arena_uav.generator import random_scenario
+from arena_uav.random_scenarios import random_scenario
 from tests.plugins.uav.references import SCENARIOS, VALUES, scenario, started
 
 

@@ -8,10 +8,10 @@ import pytest
 from msgspec import structs
 
 from arena.testing import play
-from arena_uav.agents import Optimal
+from arena_uav.agents.baselines import Optimal
 from arena_uav.evaluation import expected_return
 from arena_uav.exact import Solution, TooLargeError, optimum
-from arena_uav.generator import random_scenario
+from arena_uav.random_scenarios import random_scenario
 from tests.plugins.uav.references import SCENARIOS, VALUES, started
 
 

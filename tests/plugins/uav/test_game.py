@@ -8,7 +8,7 @@ import pytest
 from arena import IllegalActionError
 from arena.testing import check_arena, play
 from arena_uav import Uav
-from arena_uav.cbba import OpenLoop, Replanning
+from arena_uav.agents.cbba.agent import OpenLoop, Replanning
 from arena_uav.game import UavGame
 from arena_uav.rules import UavRules
 from tests.plugins.uav.references import SCENARIOS, scenario, started

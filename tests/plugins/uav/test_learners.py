@@ -5,9 +5,9 @@ import pytest
 
 from arena.testing import play
 from arena_uav import PAPER, Observation
+from arena_uav.agents.actor_critic.agent import ActorCritic, Icca
+from arena_uav.agents.actor_critic.tables import empty_table, locate, sample, touch
 from arena_uav.evaluation import expected_return
-from arena_uav.learners import ActorCritic, Icca
-from arena_uav.table import empty_table, locate, sample, touch
 from tests.plugins.uav.references import SCENARIOS, VALUES, scenario, started
 
 OPTIMUM, OPEN_LOOP, _ = VALUES["paper"]

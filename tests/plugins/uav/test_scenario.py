@@ -8,7 +8,7 @@ import pytest
 from arena import InputError
 from arena.testing import play
 from arena_uav import PAPER
-from arena_uav.generator import random_scenario
+from arena_uav.random_scenarios import random_scenario
 from tests.plugins.uav.references import SCENARIOS
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "scenario.toml"

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
-from arena_appraisal.agents.claims import Inquirer
+from arena_appraisal.agents.certainties import Inquirer
 from arena_appraisal.agents.curator.beliefs import PROBATION, Beliefs
 from arena_appraisal.agents.curator.customers import Customers
 from arena_appraisal.agents.curator.panel import choose_panels

@@ -1,0 +1,1 @@
+"""The rules of a match: its phases, markets and accounts."""

@@ -1,0 +1,1 @@
+"""The studies that reproduce published results in this arena."""

@@ -1,0 +1,1 @@
+"""`tracker` infers how the leader moves, and plans against the true cost."""

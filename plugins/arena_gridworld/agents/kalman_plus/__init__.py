@@ -1,0 +1,1 @@
+"""`kalman-plus` predicts the crowd, and explores only where it is in doubt."""

@@ -1,0 +1,1 @@
+"""Our arenas as PettingZoo and Gymnasium environments."""

@@ -1,0 +1,1 @@
+"""The agents that come with this arena."""

@@ -1,0 +1,1 @@
+"""`ace` plans joint routes, and predicts its rivals."""

@@ -1,0 +1,1 @@
+"""The paper's learners: the actor-critic and iCCA."""

@@ -1,0 +1,1 @@
+"""The teams that share out their targets by auction."""
