@@ -20,7 +20,7 @@ from arena.study import Claim, Findings, Played, Study, by_seed
 from arena.text import show
 
 if TYPE_CHECKING:
-    from arena.match.stepped import Sparring
+    from arena.match.stepped import SteppedMatches
 
 __all__ = [
     "NOTE_NUMBERS",
@@ -43,7 +43,7 @@ __all__ = [
     "Rules",
     "Seat",
     "SeatResult",
-    "Sparring",
+    "SteppedMatches",
     "Study",
     "StudyEntry",
     "TimeLimits",
@@ -59,9 +59,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """`Sparring` brings all the hosts with it, which an agent has no use for."""
-    if name != "Sparring":
+    """`SteppedMatches` brings all the hosts with it, which an agent has no use for."""
+    if name != "SteppedMatches":
         raise AttributeError(f"module 'arena' has no attribute {name!r}")
-    from arena.match.stepped import Sparring
+    from arena.match.stepped import SteppedMatches
 
-    return Sparring
+    return SteppedMatches

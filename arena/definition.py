@@ -109,7 +109,7 @@ class Arena(ABC, Generic[RulesT]):
         return None
 
     def draw(self, view: View) -> Scene:
-        """Picture the last frame of `view`. Viewers add plots of the scores and notes."""
+        """Draw the last frame of `view`. Viewers add plots of the scores and notes."""
         return []
 
     def starter(self) -> str | None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.catalogue.registry import registry
-from arena.checks.agent import admit, examine, play_whole, sparring_partners
-from arena.checks.game import audit
+from arena.checks.agent import admit, check_entrant, opponents_for, play_whole
+from arena.checks.game import check_game
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.entrants.syntax import Entry, Given
@@ -58,7 +58,7 @@ def check_agent(
     terms = _brief(arena, rules, preset, host)
     with Hosts() as hosts:
         (candidate, *_), blobs = admit(terms, [entrant], hosts)
-        verdict = examine(terms, candidate, hosts, blobs)
+        verdict = check_entrant(terms, candidate, hosts, blobs)
     if verdict.failure:
         raise AssertionError(f"{candidate.label}: {verdict.failure}\n{verdict.log}".strip())
 
@@ -81,14 +81,14 @@ def check_arena(
         (entrant, *_), blobs = admit(terms, given, hosts)
         absent = Entrant(-1000, "absent", Source("broken", "it stays away"))
         for number, first in enumerate((entrant, absent)):
-            seating = [first, *sparring_partners(definition, terms, entrant)]
+            seating = [first, *opponents_for(definition, terms, entrant)]
             plan = Trial(terms, "check", number).plan(seating)
             record, _ = play_whole(plan, hosts, blobs)
             try:
                 for seat in record.seats:
                     if seat.fault and seat.entrant != absent.number:
                         raise MismatchError(f"{seat.label}, {seat.fault.reason}\n{seat.log}")
-                audit(plan, record)
+                check_game(plan, record)
                 verify(record, hosts, blobs.__getitem__)
             except MismatchError as error:
                 raise AssertionError(f"{arena}: {error}") from None

@@ -13,7 +13,7 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given, parse_entries
 from arena.hosting.hosts import Hosts, host_of
 from arena.match.play import play
-from arena.match.practice import lesson_blob, practise
+from arena.match.practice import practice_blob, practise
 from arena.plans.conditions import Conditions
 from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
@@ -44,11 +44,11 @@ def play_whole(
     for seat, practice in plan.practices().items():
         if practice.id not in blobs:
             practices[seat] = practise(practice, hosts, blobs.__getitem__)
-            blobs[practice.id] = lesson_blob(practices[seat])
+            blobs[practice.id] = practice_blob(practices[seat])
     return play(plan, hosts, blobs.__getitem__), practices
 
 
-def sparring_partners(arena: Arena[Any], terms: Conditions, entrant: Entrant) -> Sequence[Entrant]:
+def opponents_for(arena: Arena[Any], terms: Conditions, entrant: Entrant) -> Sequence[Entrant]:
     """Who fills the other seats: the arena's field or, where it plays solo, copies."""
     fewest, most = terms.seat_range()
     if arena.format == "solo":
@@ -59,9 +59,9 @@ def sparring_partners(arena: Arena[Any], terms: Conditions, entrant: Entrant) ->
     return list(islice(cycle(reversed(field)), seats - 1))
 
 
-def examine(terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blobs) -> Verdict:
+def check_entrant(terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blobs) -> Verdict:
     """Play the entrant in the first seat and in the last, then repeat the first match."""
-    partners = sparring_partners(registry().arenas[terms.arena], terms, entrant)
+    partners = opponents_for(registry().arenas[terms.arena], terms, entrant)
     first, second = Trial(terms, "check", 0), Trial(terms, "check", 1)
     second.practice_seed = first.practice_seed
     opening = first.plan([entrant, *partners])

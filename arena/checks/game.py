@@ -20,12 +20,12 @@ from arena_protocols.agent_messages import Observe
 from arena_protocols.codec import ProtocolError, encode
 
 
-def audit(plan: MatchPlan, record: MatchRecord) -> None:
+def check_game(plan: MatchPlan, record: MatchRecord) -> None:
     """Replay a match in two games, and vandalise all that one hands out. Raises on a breach."""
     arena, clean, forfeit = new_game(plan)
     abused = new_game(plan)[1]
     _require(math.isfinite(forfeit), "the forfeit is not finite")
-    _require(record.actions is not None, "the match is too long to audit: set the arena's `brief`")
+    _require(record.actions is not None, "the match is too long to check: set the arena's `brief`")
     assert record.actions is not None
     seats = range(len(plan.seats))
     held: list[tuple[Any, bytes]] = []

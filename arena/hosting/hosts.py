@@ -13,16 +13,16 @@ from arena.entrants.source import Fetch, Source
 from arena.entrants.submission import unpack, write_files
 from arena.errors import InputError, StoppedError, unknown
 from arena.hosting.agent_side.driver import Load
-from arena.hosting.inline_player import Inline
+from arena.hosting.inline_player import InlinePlayer
 from arena.hosting.player import Player
-from arena.hosting.players import Switchboard
-from arena.hosting.process.fork_client import Fork, Template, cannot_confine
+from arena.hosting.players import Players
+from arena.hosting.process.fork_client import Fork, ForkClient, cannot_confine
 from arena.hosting.process.preload import slow_imports
 from arena.hosting.sandbox.scratch import erase
-from arena.hosting.stream_player import Link
+from arena.hosting.stream_player import StreamPlayer
 from arena.inputs.rules import has_task, public_rules
 from arena.plans.conditions import Conditions, Host
-from arena.records.notes import Notebook
+from arena.records.notes import NoteLog
 
 HOSTS = get_args(Host)
 
@@ -53,7 +53,7 @@ class Hosts:
 
     def __init__(self) -> None:
         self._root: Path | None = None
-        self._template: Template | None = None
+        self._fork_client: ForkClient | None = None
         self._submissions: dict[str, tuple[str, list[str]]] = {}
 
     def __enter__(self) -> Self:
@@ -63,11 +63,11 @@ class Hosts:
         self.close()
 
     def close(self) -> None:
-        if self._template:
-            self._template.close()
+        if self._fork_client:
+            self._fork_client.close()
         if self._root:
             erase(self._root)
-        self._root, self._template, self._submissions = None, None, {}
+        self._root, self._fork_client, self._submissions = None, None, {}
 
     def open(
         self,
@@ -75,14 +75,14 @@ class Hosts:
         entrant: Entrant,
         seed: int,
         fetch: Fetch,
-        notebook: Notebook,
+        note_log: NoteLog,
         stream: socket.socket | None = None,
         learner: bool = False,
     ) -> Player:
         """A fresh player for an entrant: at the end of `stream` if there is one, else local."""
         if stream is not None:
-            return Link(notebook, None, stream, terms.limits)
-        if self._template and self._template.lost:
+            return StreamPlayer(note_log, None, stream, terms.limits)
+        if self._fork_client and self._fork_client.lost:
             self.close()
         source, host = entrant.source, host_of(entrant.source, terms.host)
         if source.kind == "remote":
@@ -94,13 +94,13 @@ class Hosts:
             folder, imports = self._unpacked(source.content, fetch)
         load = Load(source, entrant.parameters, folder, seed)
         if host == "inline":
-            return Inline(notebook, load)
+            return InlinePlayer(note_log, load)
 
-        self._template = self._template or Template(self._folder())
+        self._fork_client = self._fork_client or ForkClient(self._folder())
         rules = public_rules(registry().arenas[terms.arena], terms.rules) if learner else None
         request = Fork(host == "confined", folder, terms.arena, imports, rules)
-        stream, child = self._template.fork(request)
-        return Link(notebook, load, stream, terms.limits, child)
+        stream, child = self._fork_client.fork(request)
+        return StreamPlayer(note_log, load, stream, terms.limits, child)
 
     def admit(self, terms: Conditions, entrants: Sequence[Entrant], fetch: Fetch) -> None:
         """Refuse what the organiser got wrong: a host that cannot be had, or bad parameters.
@@ -112,10 +112,10 @@ class Hosts:
             if host_of(entrant.source, terms.host) == "confined":
                 require_confinement()
             if entrant.parameters:
-                with Switchboard() as board:
-                    board.seat(0, self.open(terms, entrant, 0, fetch, Notebook(lambda: 0)))
-                    board.load()
-                if refusal := board.players[0].refusal:
+                with Players() as players:
+                    players.seat(0, self.open(terms, entrant, 0, fetch, NoteLog(lambda: 0)))
+                    players.load()
+                if refusal := players.by_seat[0].refusal:
                     raise InputError(f"{entrant.label}: {refusal}")
 
     def _folder(self) -> Path:

@@ -6,15 +6,15 @@ from pathlib import Path
 from arena.hosting.agent_side.driver import Driver, Load
 from arena.hosting.agent_side.loading import forget
 from arena.hosting.player import Player
-from arena.records.notes import Notebook
+from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import Message
 
 
-class Inline(Player):
-    def __init__(self, notebook: Notebook, load: Load) -> None:
-        super().__init__(notebook, load)
+class InlinePlayer(Player):
+    def __init__(self, note_log: NoteLog, load: Load) -> None:
+        super().__init__(note_log, load)
         self._folder = load.folder
-        self._driver = Driver(notebook.add)
+        self._driver = Driver(note_log.add)
 
     def reply(self, message: Message) -> Message:
         if isinstance(message, Load):

@@ -8,7 +8,7 @@ from typing import Any
 from arena import limits
 from arena.errors import StoppedError
 from arena.hosting.faults import ParameterError, diagnose
-from arena.records.notes import Notebook
+from arena.records.notes import NoteLog
 from arena.records.results import Fault
 from arena.text import one_line
 from arena_protocols.agent_messages import Message
@@ -41,8 +41,8 @@ class Player(ABC):
     decide: Callable[[Any], Any]
     """Gives the action for an observation, or raises."""
 
-    def __init__(self, notebook: Notebook, load: Message | None) -> None:
-        self.notebook = notebook
+    def __init__(self, note_log: NoteLog, load: Message | None) -> None:
+        self.note_log = note_log
         self.load = load
         """The message that loads its agent. A remote player loads its own."""
         self.log = Log()

@@ -12,8 +12,8 @@ from arena.errors import IllegalActionError
 from arena.hosting.faults import FaultError, ParameterError
 from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
-from arena.hosting.time_budget import Allowance
-from arena.records.notes import Notebook
+from arena.hosting.time_budget import TimeBudget
+from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import (
     Act,
     Answer,
@@ -27,33 +27,33 @@ from arena_protocols.agent_messages import (
     Ready,
 )
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.framing import CHUNK, Frames, frame, read_some
+from arena_protocols.framing import CHUNK, FrameReader, frame, read_some
 
 _decode_answer: Decoder[Answer] = Decoder(Answer)
 _decode_product = Decoder(Practised)
 
 
-class Link(Player):
+class StreamPlayer(Player):
     """A `child` process of this host or, with none, a remote player. A switchboard drives it."""
 
     poller: "select.poll"
 
     def __init__(
         self,
-        notebook: Notebook,
+        note_log: NoteLog,
         load: Message | None,
         stream: socket.socket,
         times: TimeLimits,
         child: Child | None = None,
     ) -> None:
-        super().__init__(notebook, load)
+        super().__init__(note_log, load)
         stream.setblocking(False)
         self.stream, self.child = stream, child
         self.descriptors = [stream.fileno(), *([child.output] if child else [])]
         """Those that are being watched."""
         self.waiting = False
-        self.allowances: tuple[Allowance, ...] = ()
-        self._frames = Frames()
+        self.budgets: tuple[TimeBudget, ...] = ()
+        self._frames = FrameReader()
         self._unsent = memoryview(b"")
         self._wanted: type[Message] = Ready
         self._answer: Any = None
@@ -61,11 +61,11 @@ class Link(Player):
         self.decide = self._action
 
         pid = child.pid if child else None
-        self._starting = Allowance(times.start, "to load and start", pid)
-        self._move = Allowance(times.move, "for a move", pid)
-        self._moving = self._move, Allowance(times.match, "for all its moves", pid)
-        self._finishing = Allowance(times.start, "to finish", pid)
-        self._practising = Allowance(times.practice, "for practice", pid)
+        self._starting = TimeBudget(times.start, "to load and start", pid)
+        self._move = TimeBudget(times.move, "for a move", pid)
+        self._moving = self._move, TimeBudget(times.match, "for all its moves", pid)
+        self._finishing = TimeBudget(times.start, "to finish", pid)
+        self._practising = TimeBudget(times.practice, "for practice", pid)
 
     def ask(self, message: Message) -> None:
         """Start sending a question."""
@@ -74,13 +74,13 @@ class Link(Player):
         self._frames.limit = limits.MESSAGE
         if type(message) is Observe:
             self._move.reset()
-            self._wanted, self.allowances = Act, self._moving
+            self._wanted, self.budgets = Act, self._moving
         elif type(message) is Practise:
             self._frames.limit = limits.PRODUCT + 64
-            self._wanted, self.allowances = Practised, (self._practising,)
+            self._wanted, self.budgets = Practised, (self._practising,)
         else:
-            allowance = self._finishing if type(message) is Finish else self._starting
-            self._wanted, self.allowances = Ready, (allowance,)
+            budget = self._finishing if type(message) is Finish else self._starting
+            self._wanted, self.budgets = Ready, (budget,)
         self.waiting = True
         self._send(frame(encode(message)), watching=False)
 
@@ -104,15 +104,15 @@ class Link(Player):
     def charge(self, seconds: float) -> float:
         """Count time against the open question. Gives the seconds until it needs another look."""
         slack = 3600.0
-        for allowance in self.allowances:
-            allowance.spent += seconds
-            left = allowance.look_at - allowance.spent
+        for budget in self.budgets:
+            budget.spent += seconds
+            left = budget.look_at - budget.spent
             if left <= 0:
                 # An answer that has arrived is in time, unless the whole match's time is spent.
-                if (self.waiting or allowance is self._moving[1]) and allowance.is_over():
-                    reason = f"it took over {allowance.limit:g} s {allowance.name}"
+                if (self.waiting or budget is self._moving[1]) and budget.is_over():
+                    reason = f"it took over {budget.limit:g} s {budget.name}"
                     self._stop(FaultError("timeout", reason))
-                left = allowance.look_at - allowance.spent
+                left = budget.look_at - budget.spent
             if left < slack:
                 slack = left
         return slack
@@ -157,7 +157,7 @@ class Link(Player):
                 self._answer, self.waiting = answer, False
             elif isinstance(answer, Noted):
                 for name, value in answer.notes:
-                    self.notebook.add(name, value)
+                    self.note_log.add(name, value)
             elif not isinstance(answer, Failed):
                 raise FaultError("illegal", f"it sent {type(answer).__name__.lower()} unasked")
             elif answer.kind == "parameters":
@@ -168,7 +168,7 @@ class Link(Player):
     def _stop(self, trouble: Exception) -> None:
         """End the agent now. The fault is raised when its next answer is wanted."""
         self._trouble = self._trouble or trouble
-        self.waiting, self.allowances = False, ()
+        self.waiting, self.budgets = False, ()
         self._end()
 
     def _read_output(self) -> bool:

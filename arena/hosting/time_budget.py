@@ -36,7 +36,7 @@ def read_usage(pid: int | None) -> Usage:
     return Usage(0, 0, 0, False)
 
 
-class Allowance:
+class TimeBudget:
     """Seconds that one process may use. Add wall time to `spent`; ask `is_over` from `look_at`."""
 
     def __init__(self, limit: float, name: str, pid: int | None) -> None:

@@ -7,7 +7,7 @@ from msgspec import structs
 from arena.entrants.source import Fetch
 from arena.errors import InputError, MismatchError
 from arena.hosting.hosts import Hosts
-from arena.hosting.players import Switchboard
+from arena.hosting.players import Players
 from arena.match.play import new_game, outcome, play, start_players
 from arena.match.referee import decide
 from arena.match.replay import replay
@@ -36,18 +36,18 @@ def debug(record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host
         return Rerun(play(plan, hosts, fetch).seats[seat])
     _, game, _ = new_game(plan)
     change = None
-    with Switchboard() as board:
-        start_players(plan, game, board, hosts, fetch, only=[seat])
-        player = board.players[seat]
+    with Players() as players:
+        start_players(plan, game, players, hosts, fetch, only=[seat])
+        player = players.by_seat[seat]
         try:
             for observations, recorded in replay(game, record.actions):
                 if seat in observations and player.fault is None:
-                    action = decide(game, board, {seat: observations[seat]})[seat]
+                    action = decide(game, players, {seat: observations[seat]})[seat]
                     if not (change or player.fault) and encode(action) != encode(recorded[seat]):
                         was = show(recorded[seat])
                         change = f"move {player.moves}: it played {show(action)}, not {was}"
         except MismatchError as error:
             raise InputError(f"match {record.id} cannot be replayed: {error}") from None
-        board.tell({seat: outcome(game, seat)}, "finish")
+        players.send_all({seat: outcome(game, seat)}, "finish")
     result = structs.replace(record.seats[seat], fault=player.fault, log=player.log.text())
     return Rerun(result, change, player.crash)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from arena.entrants.source import Fetch
 from arena.hosting.hosts import Hosts
-from arena.hosting.process.fork_client import TemplateLostError
+from arena.hosting.process.fork_client import ForkServerLostError
 from arena.match.play import play
 from arena.match.practice import Remote, practise
 from arena.plans.plan import MatchPlan, Plan
@@ -27,6 +27,6 @@ def perform(
             if isinstance(plan, MatchPlan):
                 return play(plan, hosts, fetch, remote)
             return practise(plan, hosts, fetch, progress, remote)
-        except TemplateLostError:
+        except ForkServerLostError:
             if not (attempts := attempts - 1):
                 raise

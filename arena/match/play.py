@@ -12,18 +12,18 @@ from arena.entrants.source import Fetch
 from arena.errors import StoppedError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
-from arena.hosting.players import Switchboard
+from arena.hosting.players import Players
 from arena.inputs.rules import public_rules, typed_rules
 from arena.match.practice import (
-    Lesson,
+    PracticeResult,
     Remote,
     decode_practice_result,
 )
-from arena.match.referee import officiate
+from arena.match.referee import run_game
 from arena.plans.plan import MatchPlan
-from arena.records.action_log import Tape
-from arena.records.frames import Film, pack_view
-from arena.records.notes import Notebook, last_numbers
+from arena.records.action_log import ActionLog
+from arena.records.frames import FrameSampler, pack_view
+from arena.records.notes import NoteLog, last_numbers
 from arena.records.results import MatchRecord, SeatResult
 from arena.records.view import View
 from arena_protocols.agent_messages import VERSION, Finish, Message, Start
@@ -40,16 +40,16 @@ def new_game(plan: MatchPlan) -> tuple[Arena[Any], Game, float]:
 def start_players(
     plan: MatchPlan,
     game: Game,
-    board: Switchboard,
+    players: Players,
     hosts: Hosts,
     fetch: Fetch,
     remote: Remote | None = None,
     only: Collection[int] | None = None,
-) -> dict[int, Lesson]:
+) -> dict[int, PracticeResult]:
     """Seat, load and start every agent, or `only` some. Gives what they bring from practice."""
     terms = plan.conditions
     rules = public_rules(terms.playable_arena(), terms.rules)
-    lessons = {
+    practices = {
         seat: decode_practice_result(fetch(each.id)) for seat, each in plan.practices().items()
     }
     choices = getattr(game, "choices", None)
@@ -58,22 +58,22 @@ def start_players(
     for index, seat in enumerate(plan.seats):
         if only is not None and index not in only:
             continue
-        lesson = lessons.get(index)
-        product = lesson.product if lesson else None
-        notebook, stream = Notebook(lambda: game.time), (remote or {}).get(index)
+        practice = practices.get(index)
+        product = practice.product if practice else None
+        note_log, stream = NoteLog(lambda: game.time), (remote or {}).get(index)
         player = hosts.open(
-            terms, seat.entrant, seat.seed, fetch, notebook, stream, learner=product is not None
+            terms, seat.entrant, seat.seed, fetch, note_log, stream, learner=product is not None
         )
-        board.seat(index, player)
-        if lesson and lesson.fault:
-            player.fail(lesson.fault)
+        players.seat(index, player)
+        if practice and practice.fault:
+            player.fail(practice.fault)
         setup = Raw(encode(game.setup(index)))
         starts[index] = Start(
             VERSION, terms.arena, rules, seat.seed, index, len(plan.seats), setup, product, form
         )
-    board.load()
-    board.tell(starts, "start")
-    return lessons
+    players.load()
+    players.send_all(starts, "start")
+    return practices
 
 
 def outcome(game: Game, seat: int) -> Finish:
@@ -89,26 +89,26 @@ def outcome(game: Game, seat: int) -> Finish:
 def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = None) -> MatchRecord:
     """Play one match. Whatever the agents do, it ends in a record."""
     arena, game, forfeit = new_game(plan)
-    tape, film = Tape(), Film(arena.snapshots - 2)
-    with Switchboard() as board:
-        lessons = start_players(plan, game, board, hosts, fetch, remote)
-        officiate(game, board, tape, film)
-        outcomes = {seat: outcome(game, seat) for seat in board.players}
-        board.tell(outcomes, "finish")
+    action_log, frames = ActionLog(), FrameSampler(arena.snapshots - 2)
+    with Players() as players:
+        practices = start_players(plan, game, players, hosts, fetch, remote)
+        run_game(game, players, action_log, frames)
+        outcomes = {seat: outcome(game, seat) for seat in players.by_seat}
+        players.send_all(outcomes, "finish")
 
     results, notes = [], []
     for index, seat in enumerate(plan.seats):
-        player, own = board.players[index], outcomes[index]
-        notes.append(player.notebook.notes())
-        practised = lessons[index].metrics if index in lessons else {}
+        player, own = players.by_seat[index], outcomes[index]
+        notes.append(player.note_log.notes())
+        practised = practices[index].metrics if index in practices else {}
         # The arena's metrics come first, and no note replaces one.
         metrics = own.metrics | practised | last_numbers(notes[-1]) | own.metrics
         score = min(own.score, forfeit) if player.fault else own.score
         who = seat.entrant.number, seat.entrant.label
         results.append(SeatResult(*who, score, metrics, player.fault, player.log.text()))
 
-    actions_hash, actions = tape.finish()
-    view = View([seat.label for seat in results], game.backdrop(), film.finish(game), notes)
+    actions_hash, actions = action_log.finish()
+    view = View([seat.label for seat in results], game.backdrop(), frames.finish(game), notes)
     return MatchRecord(
         plan.id,
         plan.round,

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from arena.entrants.source import Fetch
 from arena.hosting.hosts import Hosts
-from arena.hosting.players import Switchboard
+from arena.hosting.players import Players
 from arena.inputs.rules import public_rules
 from arena.plans.plan import PracticePlan
-from arena.records.notes import Notebook, last_numbers
+from arena.records.notes import NoteLog, last_numbers
 from arena.records.results import Fault, PracticeRecord
 from arena.records.view import PRACTICE
 from arena_protocols.agent_messages import VERSION, Practise, Practised
@@ -22,7 +22,7 @@ Remote = Mapping[int, socket.socket]
 PROGRESS_SECONDS = 0.5
 
 
-class Lesson(Struct):
+class PracticeResult(Struct):
     """What a match needs from a practice. It is the blob under the practice's id."""
 
     product: bytes | None
@@ -30,11 +30,11 @@ class Lesson(Struct):
     fault: Fault | None
 
 
-decode_practice_result = Decoder(Lesson)
+decode_practice_result = Decoder(PracticeResult)
 
 
-def lesson_blob(record: PracticeRecord) -> bytes:
-    return encode(Lesson(record.product, last_numbers(record.notes), record.fault))
+def practice_blob(record: PracticeRecord) -> bytes:
+    return encode(PracticeResult(record.product, last_numbers(record.notes), record.fault))
 
 
 def practise(
@@ -51,19 +51,19 @@ def practise(
     def report() -> None:
         nonlocal due
         if time.monotonic() >= due:
-            progress(PracticeRecord(plan.id, number, notebook.notes(), finished=False))
+            progress(PracticeRecord(plan.id, number, note_log.notes(), finished=False))
             due = time.monotonic() + PROGRESS_SECONDS
 
-    notebook = Notebook(lambda: PRACTICE, report)
+    note_log = NoteLog(lambda: PRACTICE, report)
     rules = public_rules(terms.playable_arena(), terms.rules)
-    with Switchboard() as board:
+    with Players() as players:
         stream = (remote or {}).get(0)
-        player = hosts.open(terms, plan.entrant, plan.seed, fetch, notebook, stream, learner=True)
-        board.seat(0, player)
-        board.load()
+        player = hosts.open(terms, plan.entrant, plan.seed, fetch, note_log, stream, learner=True)
+        players.seat(0, player)
+        players.load()
         question = Practise(VERSION, terms.arena, rules, plan.seed)
-        answer = board.tell({0: question}, "practice").get(0)
+        answer = players.send_all({0: question}, "practice").get(0)
     product = answer.product if isinstance(answer, Practised) else None
     return PracticeRecord(
-        plan.id, number, notebook.notes(), True, product, player.fault, player.log.text()
+        plan.id, number, note_log.notes(), True, product, player.fault, player.log.text()
     )

@@ -5,29 +5,29 @@ from typing import Any
 
 from arena.errors import IllegalActionError
 from arena.game import Game
-from arena.hosting.players import Switchboard
-from arena.records.action_log import Actions, Tape
-from arena.records.frames import Film
+from arena.hosting.players import Players
+from arena.records.action_log import ActionLog, Actions
+from arena.records.frames import FrameSampler
 
 
-def officiate(game: Game, board: Switchboard, tape: Tape, film: Film) -> None:
+def run_game(game: Game, players: Players, action_log: ActionLog, frames: FrameSampler) -> None:
     """Play `game` to its end."""
-    next_frame = film.take(game)
+    next_frame = frames.take(game)
     while observations := game.observe():
-        actions = decide(game, board, observations)
-        tape.add(actions)
+        actions = decide(game, players, observations)
+        action_log.add(actions)
         game.step(actions)
         if game.time >= next_frame:
-            next_frame = film.take(game)
+            next_frame = frames.take(game)
 
 
-def decide(game: Game, board: Switchboard, observations: Mapping[int, Any]) -> Actions:
+def decide(game: Game, players: Players, observations: Mapping[int, Any]) -> Actions:
     """A legal action for each seat that is asked. A seat that has faulted plays the idle one."""
-    if board.links:
-        board.ask(observations)
+    if players.streamed:
+        players.collect_actions(observations)
     actions = {}
     for seat in observations:
-        player = board.players[seat]
+        player = players.by_seat[seat]
         if player.fault is None:
             player.moves += 1
             try:

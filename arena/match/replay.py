@@ -10,7 +10,7 @@ from arena.hosting.hosts import Hosts
 from arena.match.play import match_digest, new_game, outcome, play
 from arena.plans.conditions import Host
 from arena.plans.plan import decode_plan, with_host
-from arena.records.action_log import Actions, Tape, read_tape
+from arena.records.action_log import ActionLog, Actions, read_actions
 from arena.records.results import MatchRecord
 from arena_protocols.codec import ProtocolError
 
@@ -18,7 +18,7 @@ from arena_protocols.codec import ProtocolError
 def replay(game: Game, kept: bytes) -> Iterator[tuple[Mapping[int, Any], Actions]]:
     """Step `game` through recorded actions. Yields each step's observations and actions first."""
     try:
-        for number, recorded in enumerate(read_tape(kept), 1):
+        for number, recorded in enumerate(read_actions(kept), 1):
             observations = game.observe()
             if observations.keys() != recorded.keys():
                 raise MismatchError(f"step {number} has actions for the wrong seats")
@@ -55,10 +55,10 @@ def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto")
         actions_hash, results = again.actions_hash, [(seat.score, {}) for seat in again.seats]
     else:
         _, game, forfeit = new_game(plan)
-        tape = Tape()
+        action_log = ActionLog()
         for _, actions in replay(game, record.actions):
-            tape.add(actions)
-        actions_hash, results = tape.finish()[0], []
+            action_log.add(actions)
+        actions_hash, results = action_log.finish()[0], []
         for index, seat in enumerate(record.seats):
             own = outcome(game, index)
             results.append((min(own.score, forfeit) if seat.fault else own.score, own.metrics))

@@ -11,10 +11,10 @@ from arena.entrants.syntax import Given
 from arena.errors import StoppedError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
-from arena.hosting.players import Switchboard
+from arena.hosting.players import Players
 from arena.inputs.rules import resolve_rules
 from arena.match.play import new_game, outcome, start_players
-from arena.match.practice import lesson_blob, practise
+from arena.match.practice import practice_blob, practise
 from arena.match.referee import decide
 from arena.plans.conditions import Host, conditions
 from arena.plans.plan import MatchPlan, SeatPlan
@@ -23,7 +23,7 @@ from arena.plans.trial import Trial
 _CALLER = Entrant(-1, "caller", Source("remote", ""))
 
 
-class Sparring:
+class SteppedMatches:
     """One game after another against `opponents`. Learners among them practise once.
 
     Without a preset, the arena's `steady` rules lie under those that are given.
@@ -42,7 +42,7 @@ class Sparring:
         values = {**({} if preset else self.arena.steady), **(rules or {})}
         self._terms = conditions(self.arena, resolve_rules(self.arena, values, preset), host)
         self.seat_range = self._terms.seat_range()
-        self._hosts, self._board = Hosts(), Switchboard()
+        self._hosts, self._players = Hosts(), Players()
         try:
             self.opponents, self._blobs = admit(self._terms, opponents, self._hosts)
         except BaseException:
@@ -62,35 +62,35 @@ class Sparring:
         plan, fetch = MatchPlan(self._terms, trial.seed, seats), self._blobs.__getitem__
         for practice in plan.practices().values():
             if practice.id not in self._blobs:
-                self._blobs[practice.id] = lesson_blob(practise(practice, self._hosts, fetch))
-        self._board.close()
-        self._board, self._game = Switchboard(), new_game(plan)[1]
+                self._blobs[practice.id] = practice_blob(practise(practice, self._hosts, fetch))
+        self._players.close()
+        self._players, self._game = Players(), new_game(plan)[1]
         self._labels = [seat.entrant.label for seat in seats]
         hosted = [seat for seat, who in enumerate(seating) if who is not None]
-        start_players(plan, self._game, self._board, self._hosts, fetch, only=hosted)
+        start_players(plan, self._game, self._players, self._hosts, fetch, only=hosted)
         self._require_sound()
         return self._game
 
     def decide(self, observations: Mapping[int, Any]) -> dict[int, Any]:
         """The checked actions of the opponents that are asked."""
-        asked = {seat: each for seat, each in observations.items() if seat in self._board.players}
-        actions = decide(self._game, self._board, asked)
+        asked = {seat: each for seat, each in observations.items() if seat in self._players.by_seat}
+        actions = decide(self._game, self._players, asked)
         self._require_sound()
         return actions
 
     def finish(self) -> None:
         """Tell the opponents how the game ended."""
-        board = self._board
-        board.tell({seat: outcome(self._game, seat) for seat in board.players}, "finish")
-        board.close()
+        players = self._players
+        players.send_all({seat: outcome(self._game, seat) for seat in players.by_seat}, "finish")
+        players.close()
 
     def close(self) -> None:
-        self._board.close()
+        self._players.close()
         self._hosts.close()
 
     def _require_sound(self) -> None:
         """Training on against an idle seat would waste hours without a sign."""
-        for seat, player in self._board.players.items():
+        for seat, player in self._players.by_seat.items():
             if player.fault:
                 why = f"{player.fault.kind}, {player.fault.reason}\n{player.log.text()}"
                 raise StoppedError(f"the opponent {self._labels[seat]} faulted: {why}".strip())

@@ -10,7 +10,7 @@ import zstandard
 from arena import limits
 from arena.records.compression import compress
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.framing import CHUNK, Frames, frame
+from arena_protocols.framing import CHUNK, FrameReader, frame
 
 Actions = dict[int, Any]
 """One step's checked actions by seat."""
@@ -21,7 +21,7 @@ STEPS_PER_CHUNK = 64
 _decode_chunk = Decoder(list[Actions])
 
 
-class Tape:
+class ActionLog:
     """Hashes all actions, and keeps them too while they fit the limit."""
 
     def __init__(self) -> None:
@@ -53,9 +53,9 @@ class Tape:
                     self._kept = None
 
 
-def read_tape(kept: bytes) -> Iterator[Actions]:
-    """The steps that a `Tape` kept."""
-    frames = Frames()
+def read_actions(kept: bytes) -> Iterator[Actions]:
+    """The steps that an `ActionLog` kept."""
+    frames = FrameReader()
     try:
         reader = zstandard.ZstdDecompressor().stream_reader(
             io.BytesIO(kept), read_across_frames=True

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
-class Thinned(Generic[T]):
+class Downsampled(Generic[T]):
     """Whenever it holds more than `most` items, it drops every second one and halves its pace."""
 
     def __init__(self, most: int) -> None:

@@ -4,14 +4,14 @@ import zstandard
 
 from arena.game import Game
 from arena.records.compression import compress
-from arena.records.downsample import Thinned
+from arena.records.downsample import Downsampled
 from arena.records.view import Frame, View
 from arena_protocols.codec import Decoder, encode
 
 _decode_view = Decoder(View)
 
 
-class Film(Thinned[Frame]):
+class FrameSampler(Downsampled[Frame]):
     """An even sample of a game's frames, with the first and the last."""
 
     def take(self, game: Game) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from arena import limits
 from arena.actions import as_numbers
 from arena.errors import IllegalActionError
-from arena.records.downsample import Thinned
+from arena.records.downsample import Downsampled
 from arena.records.view import Note, Notes
 from arena.text import show
 
@@ -36,13 +36,13 @@ def last_numbers(notes: Notes) -> dict[str, float]:
     }
 
 
-class _Series(Thinned[Note]):
+class _Series(Downsampled[Note]):
     last: Note
     count = 0
     due = 0
 
 
-class Notebook:
+class NoteLog:
     """Stamps each note with `clock`."""
 
     def __init__(self, clock: Callable[[], int], on_note: Callable[[], None] | None = None) -> None:

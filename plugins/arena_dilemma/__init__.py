@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from arena import AgentEntry, Arena, View, hookimpl
-from arena.scene import Grid, Mark, Scene
+from arena.scene import Scene
 from arena_dilemma.drawing import draw
 from arena_dilemma.game import DilemmaGame
 from arena_dilemma.rules import COOPERATE, DEFECT, DilemmaRules, Observation

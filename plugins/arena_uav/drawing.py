@@ -16,7 +16,7 @@ ROOMY = 6
 
 
 def draw(view: View) -> Scene:
-    """Picture the last frame."""
+    """Draw the last frame."""
     scenario = msgspec.convert(view.backdrop["scenario"], Scenario)
     now = msgspec.convert(view.frames[-1].snapshot, Snapshot)
     title = (

@@ -24,7 +24,7 @@ def read_some(stream: socket.socket) -> bytes | None:
         return b""
 
 
-class Frames:
+class FrameReader:
     """Cuts a stream into payloads, and refuses one over `limit` bytes as soon as it starts."""
 
     def __init__(self, limit: int = 1 << 32) -> None:
@@ -54,7 +54,7 @@ class Channel:
 
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
-        self._frames = Frames()
+        self._frames = FrameReader()
         self._ready: deque[bytes] = deque()
 
     def send(self, message: object) -> None:

@@ -1,7 +1,7 @@
 """What a server and the holder of a ticket say to each other. docs/protocol.md is the manual.
 
 A client sends one request at a time, and gets a `Reply` or a `Refused`. After `Connect`, the server
-also starts conversations: those of `messages`, wrapped in `Question` and `Response`.
+also starts conversations: those of `agent_messages`, wrapped in `Question` and `Response`.
 """
 
 from typing import Annotated, Any
@@ -47,32 +47,32 @@ class Connect(Request):
     again: bool = False
 
 
-class Standings(Request):
+class GetStandings(Request, tag="standings"):
     """Answered with what `arena standings --json` prints."""
 
 
-class Logs(Request):
+class GetLogs(Request, tag="logs"):
     """The holder's own."""
 
     entrant: Text | None = None
     everything: bool = False
 
 
-class State(Request):
+class GetState(Request, tag="state"):
     """Answered with an `Update`. `known` is the number of the last one that the client has."""
 
     known: Number = 0
 
 
-class Matches(Request):
+class GetMatches(Request, tag="matches"):
     query: Raw
 
 
-class Match(Request):
+class GetMatch(Request, tag="match"):
     number: Number
 
 
-class Entrant(Request):
+class GetEntrant(Request, tag="entrant"):
     label: Text
 
 
@@ -94,7 +94,7 @@ class Response(Message):
     message: Raw
 
 
-Reading = Standings | Logs | State | Matches | Match | Entrant
+Reading = GetStandings | GetLogs | GetState | GetMatches | GetMatch | GetEntrant
 FromClient = About | Submit | Connect | Reading | Part | Present | Response
 
 

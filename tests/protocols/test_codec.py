@@ -9,7 +9,7 @@ from hypothesis.extra import numpy as arrays
 
 from arena_protocols.agent_messages import Act, Answer, Failed, Message, Noted, Practised, Ready
 from arena_protocols.codec import Decoder, ProtocolError, decode, encode
-from arena_protocols.framing import Frames, frame
+from arena_protocols.framing import FrameReader, frame
 
 decode_answer = Decoder(Answer)
 
@@ -82,11 +82,11 @@ def test_hostile_actions_are_refused(action):
 
 @given(st.lists(st.binary(max_size=20)), st.integers(1, 30))
 def test_frames_survive_any_cutting_of_the_stream(payloads, size):
-    stream, frames = b"".join(map(frame, payloads)), Frames()
+    stream, frames = b"".join(map(frame, payloads)), FrameReader()
     pieces = [stream[start : start + size] for start in range(0, len(stream), size)]
     assert [payload for piece in pieces for payload in frames.feed(piece)] == payloads
 
 
 def test_a_huge_frame_is_refused_from_its_header():
     with pytest.raises(ProtocolError, match="101 bytes is over 100"):
-        Frames(100).feed((101).to_bytes(4))
+        FrameReader(100).feed((101).to_bytes(4))

@@ -13,7 +13,7 @@ import pytest
 from arena.catalogue.registry import registry
 from arena.entrants.submission import unpack
 from arena.plans.plan import decode_plan
-from arena.records.action_log import read_tape
+from arena.records.action_log import read_actions
 from arena_tournaments.store.reader import Reader
 
 STORED = Path(__file__).parent
@@ -57,7 +57,7 @@ def test_every_replay_submission_and_product_is_there(stored):
             assert arena.draw(view)
             assert all(map(reader.blob, decode_plan(record.plan).needs()))
             frames.append(len(view.frames))
-            steps.append(len(list(read_tape(record.actions))))
+            steps.append(len(list(read_actions(record.actions))))
             notes.update(*view.notes)
         sources = [each.source for each in reader.entrants().values()]
         files = [sorted(unpack(reader.blob(s.content))) for s in sources if s.kind == "submission"]

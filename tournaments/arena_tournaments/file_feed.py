@@ -135,7 +135,7 @@ class FileFeed:
             raise LostError(str(error)) from None
         with reader:
             try:
-                with reader.moment():
+                with reader.snapshot():
                     self._catch_up(reader)
                     yield reader
             except schema.DAMAGE as error:

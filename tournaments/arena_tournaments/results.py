@@ -50,7 +50,7 @@ class Results(Struct):
 
 
 def summarise(reader: Reader) -> Results:
-    with reader.moment():
+    with reader.snapshot():
         settings, scores = reader.settings(), reader.scores()
         metrics = MetricMeans(reader.metrics())
         standings, pairwise, points = analysis.rank_all(settings, scores, metrics)

@@ -65,7 +65,7 @@ def tally(findings: Findings) -> str:
 
 def study_report(found: Mapping[str, Findings], quick: bool = False, command: str = "") -> str:
     """A self-contained HTML page of what `reproduce` gave for each of some studies."""
-    from arena_tournaments.report.html import Code, Section
+    from arena_tournaments.report.html import Code, Section, page
 
     sections = []
     for name, findings in found.items():

@@ -38,7 +38,7 @@ class End(Struct, tag=True):
     pid: int
 
 
-class TemplateLostError(StoppedError):
+class ForkServerLostError(StoppedError):
     """The template died, and its children with it, through no fault of theirs."""
 
 
@@ -49,7 +49,7 @@ def cannot_confine(reason: str) -> InputError:
     )
 
 
-class Template:
+class ForkClient:
     """`root` is a folder for scratch folders. The template removes it when it ends."""
 
     def __init__(self, root: Path) -> None:
@@ -89,7 +89,7 @@ class Template:
             connection.sendall(data[socket.send_fds(connection, [data], descriptors) :])
             answer = decode(self._channel.receive())
         except (OSError, EOFError):
-            raise TemplateLostError("the process that starts agents keeps dying") from None
+            raise ForkServerLostError("the process that starts agents keeps dying") from None
         self.lost = False
         return answer
 
@@ -102,7 +102,7 @@ class Template:
 class Child:
     """An agent's process."""
 
-    template: Template
+    template: ForkClient
     pid: int
     output: int
     """A pipe with its standard output and error."""

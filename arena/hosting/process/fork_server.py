@@ -27,7 +27,7 @@ from arena.hosting.sandbox.scratch import erase, make_scratch, overuse
 from arena.hosting.sandbox.self_test import self_test
 from arena.inputs.rules import typed_public_rules
 from arena_protocols.codec import Decoder
-from arena_protocols.framing import CHUNK, Channel, Frames
+from arena_protocols.framing import CHUNK, Channel, FrameReader
 
 WATCH_SECONDS = 0.05
 
@@ -137,7 +137,7 @@ def _become_agent(request: Fork, parent: int, scratch: Path, stream: int, output
 
 
 def _take_requests(connection: socket.socket, children: Children) -> None:
-    channel, frames = Channel(connection), Frames()
+    channel, frames = Channel(connection), FrameReader()
     descriptors: list[int] = []
     pause, last_look = None, 0.0
     while True:

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.utils import EzPickle
 from pettingzoo import ParallelEnv
 
-from arena import InputError, Sparring
+from arena import InputError, SteppedMatches
 from arena_pettingzoo.export.episodes import Episodes
 
 Info = dict[str, Any]
@@ -30,7 +30,7 @@ class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
     ) -> None:
         # Vectorising wrappers copy an environment by pickling it.
         EzPickle.__init__(self, arena, seats=seats, rules=rules, preset=preset, flat=flat)
-        sparring = Sparring(arena, rules=rules, preset=preset)
+        sparring = SteppedMatches(arena, rules=rules, preset=preset)
         seats = sparring.seat_range[0] if seats is None else seats
         self.metadata = {"name": f"arena_{arena}_v{sparring.arena.version}", "render_modes": []}
         self._episodes = episodes = Episodes(sparring, seats, flat)
@@ -100,7 +100,7 @@ class GymArena(gymnasium.Env[Any, Any], EzPickle):
         EzPickle.__init__(
             self, arena, opponents, seat=seat, rules=rules, preset=preset, flat=flat, host=host
         )
-        sparring = Sparring(arena, opponents, rules=rules, preset=preset, host=host)
+        sparring = SteppedMatches(arena, opponents, rules=rules, preset=preset, host=host)
         try:
             self._seats, (fewest, most) = len(sparring.opponents) + 1, sparring.seat_range
             if not fewest <= self._seats <= most:

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from arena import Choices, Game, IllegalActionError, InputError, Sparring
+from arena import Choices, Game, IllegalActionError, InputError, SteppedMatches
 from arena_pettingzoo.export.encoding import Arrays, action_mask, flatten, to_arrays
 from arena_pettingzoo.export.policy import from_space
 
@@ -18,7 +18,7 @@ PROBES = 3
 class Episodes:
     """Games in which the trainer holds some seats. All seats have the same spaces."""
 
-    def __init__(self, sparring: Sparring, seats: int, flat: bool) -> None:
+    def __init__(self, sparring: SteppedMatches, seats: int, flat: bool) -> None:
         self.sparring, self.flat = sparring, flat
         self._blank: Arrays = {}
         self.asked: Mapping[int, Any] = {}

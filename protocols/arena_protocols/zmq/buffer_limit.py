@@ -21,7 +21,7 @@ _CURVE_BYTES = 33
 _SOURCE = int(zmq.SRCFD)
 
 
-class Backlog:
+class BufferLimit:
     """Of one listening socket. Call `note_connections` whenever `fileno` is readable."""
 
     def __init__(self, router: zmq.Socket[bytes]) -> None:

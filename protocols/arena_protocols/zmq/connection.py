@@ -38,7 +38,7 @@ def _has_message(source: zmq.Socket[bytes]) -> bool:
     return bool(zmq_poll([(source, _READABLE)], 0))
 
 
-class Line:
+class Connection:
     """One connection to a server. It never reconnects by itself, which would hide lost messages.
 
     Sending and receiving raise `UnreachableError` once it is broken.

@@ -11,7 +11,7 @@ from zmq.utils import z85
 from arena_protocols.codec import encode
 from arena_protocols.server_messages import Ping
 from arena_protocols.tickets import Address
-from arena_protocols.zmq.buffer_limit import Backlog
+from arena_protocols.zmq.buffer_limit import BufferLimit
 from arena_protocols.zmq.sockets import (
     FRAME,
     NOW,
@@ -46,7 +46,7 @@ class Arrival(Struct, gc=False):
     """False if more frames followed, which have been dropped."""
 
 
-class _Doorkeeper(NamedTuple):
+class _KeyCheck(NamedTuple):
     callback: Callable[[str, bytes], bool]
 
 
@@ -59,8 +59,8 @@ class Listener:
         self._context: zmq.Context[Any] = zmq.Context()
         self._authenticator = ThreadAuthenticator(self._context)
         self._authenticator.start()
-        doorkeeper = _Doorkeeper(lambda domain, key: admits(key.decode()))
-        self._authenticator.configure_curve_callback(_DOMAIN, doorkeeper)
+        key_check = _KeyCheck(lambda domain, key: admits(key.decode()))
+        self._authenticator.configure_curve_callback(_DOMAIN, key_check)
 
         router = self.socket = open_socket(self._context, zmq.ROUTER, bind)
         router.curve_server, router.curve_secretkey = True, secret
@@ -69,7 +69,7 @@ class Listener:
         router.router_mandatory = True
         router.maxmsgsize, router.backlog = FRAME_READ, 1024
         router.sndhwm = router.rcvhwm = QUEUED
-        self.backlog = Backlog(router)
+        self.buffer_limit = BufferLimit(router)
         try:
             host = bind.host if router.ipv6 else socket.gethostbyname(bind.host)
             router.bind(f"tcp://{host}:{bind.port}")
@@ -85,9 +85,9 @@ class Listener:
             route, frame = router.recv(NOW), router.recv(copy=False)
         except zmq.Again:
             return None
-        self.backlog.count(last := frame)
+        self.buffer_limit.count(last := frame)
         while last.more:
-            self.backlog.count(last := router.recv(copy=False))
+            self.buffer_limit.count(last := router.recv(copy=False))
         key: Any = frame.get("User-Id")
         return Arrival(route, key, frame.bytes, last is frame)
 
@@ -110,7 +110,7 @@ class Listener:
         return True
 
     def close(self) -> None:
-        self.backlog.close()
+        self.buffer_limit.close()
         self.socket.close(linger=200)
         self._authenticator.stop()
         self._context.term()

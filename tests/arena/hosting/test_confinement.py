@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from arena import InputError, Sparring
+from arena import InputError, SteppedMatches
 from arena.hosting.sandbox import confine, seccomp
 from arena.testing import play
 from tests.processes import ARENA
@@ -172,7 +172,7 @@ def test_a_misspelt_host_runs_nothing(write_agent, workspace, host):
     with pytest.raises(InputError, match="unknown host"):
         play("dilemma", [agent, "random"], host=host)
     with pytest.raises(InputError, match="unknown host"):
-        Sparring("dilemma", [agent], host=host)
+        SteppedMatches("dilemma", [agent], host=host)
     assert not (workspace / "ran").exists()
 
 

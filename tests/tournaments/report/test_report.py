@@ -7,7 +7,7 @@ import pytest
 from arena.scene import Edge, Graph, Grid, Line, Mark, Matrix, Node, Series, Shapes, Table
 from arena.scene import Path as Stroke
 from arena_tournaments import Entry, run
-from arena_tournaments.report.html import Code, Section
+from arena_tournaments.report.html import Code, Section, page
 from arena_tournaments.running.runner import prepare
 from arena_tournaments.settings.options import make_request
 

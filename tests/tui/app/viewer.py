@@ -71,7 +71,7 @@ async def watching(path_or_feed, size=SMALL, paused=True):
     feed = FileFeed(path_or_feed) if isinstance(path_or_feed, Path) else path_or_feed
     async with Watch(feed, paused=paused).run_test(size=size) as pilot:
         viewer = Viewer(pilot)
-        if viewer.app.spectator.state.latest and viewer.app.tournament.live.display:
+        if viewer.app.poller.state.latest and viewer.app.tournament.live.display:
             await viewer.sees(" following ")
         await viewer.settle()
         yield viewer

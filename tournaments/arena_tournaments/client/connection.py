@@ -18,7 +18,7 @@ from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.server_messages import Contest, Refused, Reply
 from arena_protocols.tickets import Ticket
-from arena_protocols.zmq.connection import DeniedError, Line
+from arena_protocols.zmq.connection import Connection, DeniedError
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.feed import LostError
 from arena_tournaments.results import Results
@@ -53,7 +53,7 @@ class Client:
 
     def __init__(self, ticket: str) -> None:
         try:
-            self.line = Line(parse_ticket(ticket))
+            self.connection = Connection(parse_ticket(ticket))
         except UnreachableError as error:
             raise LostError(str(error)) from None
         except DeniedError as error:
@@ -71,17 +71,17 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self.line.close()
+        self.connection.close()
 
     def ask(
         self, request: server_messages.Request, kind: type[T], seconds: float = READING_SECONDS
     ) -> T:
         deadline = time.monotonic() + seconds
         try:
-            self.line.send(request)
+            self.connection.send(request)
             answer = None
             while not isinstance(answer, Reply | Refused):
-                answer = self.line.receive(deadline - time.monotonic())
+                answer = self.connection.receive(deadline - time.monotonic())
             if isinstance(answer, Refused):
                 raise RefusedError(f"the server refuses: {answer.reason}", answer.later)
             return Decoder(kind)(answer.value)
@@ -91,10 +91,10 @@ class Client:
             raise LostError(f"the server is not understood: {error}") from None
 
     def standings(self) -> Results:
-        return self.ask(server_messages.Standings(VERSION), Results)
+        return self.ask(server_messages.GetStandings(VERSION), Results)
 
     def logs(self, entrant: str | None = None, everything: bool = False) -> list[Logs]:
-        return self.ask(server_messages.Logs(VERSION, entrant, everything), list[Logs])
+        return self.ask(server_messages.GetLogs(VERSION, entrant, everything), list[Logs])
 
     def arena(self) -> Arena[Any]:
         """The contest's arena, as it is installed here."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from arena.hosting.agent_side.responder import Responder
 from arena.hosting.player import Player
-from arena.hosting.stream_player import Link
+from arena.hosting.stream_player import StreamPlayer
 from arena_protocols.agent_messages import Failed, Ready
 from arena_protocols.codec import ProtocolError, encode
 from arena_protocols.framing import CHUNK, Channel
@@ -18,7 +18,7 @@ _READY = encode(Ready())
 _EXITED = encode(Failed("exit", "its process ended"))
 
 
-class Sitting(ABC):
+class LocalAgent(ABC):
     """It loads the agent, puts the `opening` question, and hands all that it says to `reply`."""
 
     def __init__(self, player: Player, opening: bytes, reply: Callable[[bytes], object]) -> None:
@@ -41,7 +41,7 @@ class Sitting(ABC):
             self.loaded = True
 
 
-class InlineSitting(Sitting):
+class InlineAgent(LocalAgent):
     """The agent thinks in the caller's thread, while ZeroMQ's own keeps the connection up."""
 
     def __init__(self, player: Player, opening: bytes, reply: Callable[[bytes], object]) -> None:
@@ -63,12 +63,12 @@ class InlineSitting(Sitting):
             raise
 
 
-class ChildSitting(Sitting):
+class ProcessAgent(LocalAgent):
     """It adds the child's descriptors to `readers`, and `show`s what the child prints."""
 
     def __init__(
         self,
-        player: Link,
+        player: StreamPlayer,
         opening: bytes,
         reply: Callable[[bytes], object],
         readers: Readers,

@@ -17,16 +17,16 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
-from arena.hosting.stream_player import Link
+from arena.hosting.stream_player import StreamPlayer
 from arena.plans.conditions import Conditions, Host
-from arena.records.notes import Notebook
+from arena.records.notes import NoteLog
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.zmq.connection import Line, Readers
+from arena_protocols.zmq.connection import Connection, Readers
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.client.connection import Client, RefusedError
-from arena_tournaments.client.local_agent import ChildSitting, InlineSitting, Sitting
+from arena_tournaments.client.local_agent import InlineAgent, LocalAgent, ProcessAgent
 from arena_tournaments.feed import LostError
 
 RETRY_SECONDS = 5.0
@@ -58,7 +58,7 @@ class RemotePlayer:
         with client:
             self._prepare(client, given, host)
             self._connect(client, again=False)
-            self._attend(client.line)
+            self._attend(client.connection)
         pause = 0.1
         while True:
             time.sleep(pause * random.SystemRandom().uniform(0.5, 1))
@@ -67,7 +67,7 @@ class RemotePlayer:
                 with Client(self._ticket) as client:
                     self._connect(client, again=True)
                     pause = 0.1
-                    self._attend(client.line)
+                    self._attend(client.connection)
             except (LostError, RefusedError) as error:
                 if isinstance(error, RefusedError) and not error.later:
                     raise
@@ -80,10 +80,10 @@ class RemotePlayer:
         self._terms = Conditions(about.arena, about.version, about.rules, times, host)
         answers: list[bytes] = []
         readers: Readers = {}
-        with closing(self._seat(0, False, b"", answers.append, readers)) as sitting:
-            while not (sitting.loaded or answers):
+        with closing(self._seat(0, False, b"", answers.append, readers)) as agent:
+            while not (agent.loaded or answers):
                 readers[select.select(readers, (), ())[0][0]]()
-        if not sitting.loaded:
+        if not agent.loaded:
             try:
                 failed = _decode_failed(answers[0])
             except ProtocolError:
@@ -98,43 +98,43 @@ class RemotePlayer:
         )
         log.info("Playing %s as %s. Ctrl-C leaves.", self._terms.arena, self._entrant.label)
 
-    def _attend(self, line: Line) -> None:
+    def _attend(self, connection: Connection) -> None:
         """Until the connection breaks."""
-        sittings: dict[int, Sitting] = {}
+        agents: dict[int, LocalAgent] = {}
         try:
             while True:
-                message = line.receive(QUIET_SECONDS)
+                message = connection.receive(QUIET_SECONDS)
                 if type(message) is server_messages.Question:
-                    if (sitting := sittings.get(message.conversation)) is None:
-                        sittings[message.conversation] = self._begin(message, line)
-                    elif sitting.listening:
-                        sitting.ask(bytes(message.message))
+                    if (agent := agents.get(message.conversation)) is None:
+                        agents[message.conversation] = self._begin(message, connection)
+                    elif agent.listening:
+                        agent.ask(bytes(message.message))
                 elif isinstance(message, server_messages.Over):
-                    if sitting := sittings.pop(message.conversation, None):
-                        sitting.close()
+                    if agent := agents.pop(message.conversation, None):
+                        agent.close()
                 else:
-                    _take(message, line)
+                    _take(message, connection)
         except UnreachableError as error:
             log.warning("Reconnecting: %s.", error)
         finally:
-            for sitting in sittings.values():
-                sitting.close()
+            for agent in agents.values():
+                agent.close()
 
-    def _begin(self, first: server_messages.Question, line: Line) -> Sitting:
+    def _begin(self, first: server_messages.Question, connection: Connection) -> LocalAgent:
         try:
             opening = _decode_opening(first.message)
         except ProtocolError as error:
             raise StoppedError(f"the server is not understood: {error}") from None
 
         def reply(payload: bytes) -> None:
-            line.send(server_messages.Response(first.conversation, Raw(payload)))
+            connection.send(server_messages.Response(first.conversation, Raw(payload)))
 
         practice = isinstance(opening, Practise)
         learner = isinstance(opening, Practise) or opening.product is not None
-        sitting = self._seat(opening.seed, learner, bytes(first.message), reply, line.readers)
+        agent = self._seat(opening.seed, learner, bytes(first.message), reply, connection.readers)
         if practice:  # after it, the agent would take an order to load other code
-            sitting.listening = False
-        return sitting
+            agent.listening = False
+        return agent
 
     def _seat(
         self,
@@ -143,18 +143,18 @@ class RemotePlayer:
         opening: bytes,
         reply: Callable[[bytes], object],
         readers: Readers,
-    ) -> Sitting:
-        fetch, notebook = self._blobs.__getitem__, Notebook(lambda: 0)
-        player = self._hosts.open(self._terms, self._entrant, seed, fetch, notebook, None, learner)
-        if isinstance(player, Link):
-            return ChildSitting(player, opening, reply, readers, self._show)
-        return InlineSitting(player, opening, reply)
+    ) -> LocalAgent:
+        fetch, note_log = self._blobs.__getitem__, NoteLog(lambda: 0)
+        player = self._hosts.open(self._terms, self._entrant, seed, fetch, note_log, None, learner)
+        if isinstance(player, StreamPlayer):
+            return ProcessAgent(player, opening, reply, readers, self._show)
+        return InlineAgent(player, opening, reply)
 
 
-def _take(message: server_messages.FromServer, line: Line) -> None:
+def _take(message: server_messages.FromServer, connection: Connection) -> None:
     match message:
         case server_messages.Call():
-            line.send(server_messages.Present())
+            connection.send(server_messages.Present())
         case server_messages.Result():
             fault = f" ({message.fault})" if message.fault else ""
             log.info("Match %s: %g%s", message.match, message.score, fault)

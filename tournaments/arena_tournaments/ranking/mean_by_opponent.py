@@ -13,7 +13,7 @@ from arena_tournaments.ranking.pairwise import meetings
 from arena_tournaments.ranking.scores import Scores, in_schedule_order
 
 
-def against_the_field(scores: Scores, current: Sequence[Entrant]) -> Scores:
+def counted_matches(scores: Scores, current: Sequence[Entrant]) -> Scores:
     """The matches that still count, in the order of the schedule.
 
     One with a replaced entrant does not. Nor does one with fewer seats than a later one: where all

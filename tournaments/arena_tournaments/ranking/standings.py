@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.entrants.entrant import Entrant
-from arena_tournaments.ranking.mean_by_opponent import EqualOpponents, against_the_field
+from arena_tournaments.ranking.mean_by_opponent import EqualOpponents, counted_matches
 from arena_tournaments.ranking.mean_by_seat import (
     EqualSeats,
 )
@@ -56,7 +56,7 @@ def rank_tournament(
     """As `rank`, except that a server ranks against its current field, all opponents alike."""
     if settings.seed is not None:
         return rank(scores, settings.ranked, metrics)
-    scores = against_the_field(scores, settings.entrants)
+    scores = counted_matches(scores, settings.entrants)
     return rank(scores, settings.ranked, metrics, EqualOpponents(scores, settings.ranked))
 
 

@@ -87,7 +87,7 @@ def resume(
         pool = make_pool(settings, workers, cluster)
         # What an inline agent prints must not spoil a document on standard output.
         with closing(pool), Store(reader.path) as store, redirect_stdout(sys.stderr):
-            conduct(store, pool, progress or (lambda stage, done, planned: None))
+            play_rounds(store, pool, progress or (lambda stage, done, planned: None))
     return load(path)
 
 
@@ -100,7 +100,7 @@ def make_pool(settings: Settings, workers: int | None = None, cluster: str | Non
     return OwnProcess() if size == 1 else Workers(size)
 
 
-def conduct(store: Store, pool: Pool, progress: Progress) -> None:
+def play_rounds(store: Store, pool: Pool, progress: Progress) -> None:
     """Ask the format for rounds until it has none, and play what the store lacks of each."""
     settings, planned = store.settings(), 0
     finished: list[Scores] = []
@@ -119,7 +119,7 @@ def conduct(store: Store, pool: Pool, progress: Progress) -> None:
     store.put(finished=True)
 
 
-def keep(store: Store, records: list[Record]) -> int:
+def store_and_announce(store: Store, records: list[Record]) -> int:
     """Store records, and tell plugins of the new matches. Gives how many those are."""
     for record in (new := store.add(records)):
         registry().announce(record)
@@ -143,7 +143,7 @@ def _perform(
 ) -> None:
     def deliver(records: list[Record]) -> None:
         nonlocal done
-        done += keep(store, records)
+        done += store_and_announce(store, records)
         done += sum(isinstance(r, PracticeRecord) and r.finished for r in records)
         progress(stage, done, planned)
 

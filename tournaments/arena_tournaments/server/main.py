@@ -21,9 +21,9 @@ from arena_tournaments.running.pool import Pool, Workers, cores
 from arena_tournaments.server.contest import contest_settings, occupy, open_contest
 from arena_tournaments.server.keys import Keyring
 from arena_tournaments.server.ladder.match_threads import play_remote_matches, play_rounds
-from arena_tournaments.server.ladder.scheduler import Matchmaker
-from arena_tournaments.server.queries import Desk
-from arena_tournaments.server.uploads import Registrar, obstacle_to_uploads
+from arena_tournaments.server.ladder.scheduler import Scheduler
+from arena_tournaments.server.queries import ResultQueries
+from arena_tournaments.server.uploads import Uploads, obstacle_to_uploads
 from arena_tournaments.server.zmq.event_loop import Loop
 from arena_tournaments.server.zmq.gateway import Gateway
 from arena_tournaments.server.zmq.relay import Relay
@@ -62,25 +62,25 @@ def serve(
         keyring.set_addresses(*addresses)
 
         stop, terms = _prepare_process(), settings.conditions
-        loop, matchmaker = stack.enter_context(closing(Loop())), Matchmaker(path)
-        relay = Relay(loop, listener, matchmaker)
+        loop, scheduler = stack.enter_context(closing(Loop())), Scheduler(path)
+        relay = Relay(loop, listener, scheduler)
         gateway = Gateway(
             terms,
             loop,
             listener,
             keyring,
             relay,
-            matchmaker,
-            Registrar(folder, terms),
-            Desk(path),
+            scheduler,
+            Uploads(folder, terms),
+            ResultQueries(path),
             store,
         )
         log.info("Serving %s on %s, from %s.", terms.arena, addresses[0], folder)
         if obstacle := obstacle_to_uploads(terms):
             log.warning("This server takes no uploads: %s.", obstacle)
         for work in [
-            partial(play_rounds, path, matchmaker, new_pool),
-            *(partial(play_remote_matches, path, matchmaker, relay, n) for n in range(tables)),
+            partial(play_rounds, path, scheduler, new_pool),
+            *(partial(play_remote_matches, path, scheduler, relay, n) for n in range(tables)),
         ]:
             threading.Thread(target=work, daemon=True).start()
         gateway.run(stop)

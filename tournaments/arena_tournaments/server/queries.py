@@ -25,7 +25,7 @@ _NIL = Raw(encode(None))
 _decode_query = Decoder(Query)
 
 
-class _Shared:
+class _Cached:
     """An answer that is the same for everyone, and takes at most a tenth of the time to renew."""
 
     def __init__(self, make: Callable[[], object], seconds: float) -> None:
@@ -43,28 +43,28 @@ class _Shared:
         return Raw(self._data)
 
 
-class Desk:
+class ResultQueries:
     """Use it from one thread."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._feed = path, FileFeed(path, public=True)
-        self._state = _Shared(self._feed.state, FRESH_SECONDS)
-        self._standings = _Shared(self._summary, 0)
-        self._newest: dict[Query, _Shared] = {}
+        self._state = _Cached(self._feed.state, FRESH_SECONDS)
+        self._standings = _Cached(self._summary, 0)
+        self._newest: dict[Query, _Cached] = {}
 
     def answer(self, holder: Holder, request: server_messages.Reading) -> Any:
         own = None if holder.spectator else holder.name
         match request:
-            case server_messages.State():
+            case server_messages.GetState():
                 state, number = self._state.get(), self._state.number
                 return server_messages.Update(number, _NIL if number == request.known else state)
-            case server_messages.Standings():
+            case server_messages.GetStandings():
                 return self._standings.get()
-            case server_messages.Matches():
+            case server_messages.GetMatches():
                 return self._matches(_decode_query(request.query))
-            case server_messages.Match():
+            case server_messages.GetMatch():
                 return self._feed.match(request.number)
-            case server_messages.Entrant():
+            case server_messages.GetEntrant():
                 return self._feed.entrant(request.label, own=request.label == own)
         if own is None or request.entrant not in (None, own):
             raise InputError("a ticket shows only the logs of its own agent")
@@ -82,5 +82,5 @@ class Desk:
         if query != Query(limit=query.limit):
             return self._feed.matches(query)
         if query not in self._newest:
-            self._newest[query] = _Shared(lambda: self._feed.matches(query), 0)
+            self._newest[query] = _Cached(lambda: self._feed.matches(query), 0)
         return self._newest[query].get()

@@ -4,7 +4,7 @@ import math
 import time
 
 
-class Quota:
+class TokenBucket:
     """A token bucket. A job may start while any is left, and its true cost can come afterwards."""
 
     def __init__(self, most: float, per_second: float) -> None:

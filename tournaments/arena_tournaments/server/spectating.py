@@ -32,7 +32,9 @@ class TicketFeed:
 
     def state(self) -> State:
         try:
-            update = self._ask(server_messages.State(VERSION, self.number), server_messages.Update)
+            update = self._ask(
+                server_messages.GetState(VERSION, self.number), server_messages.Update
+            )
         except InputError as error:
             raise LostError(str(error)) from None
         self._state, self.number = _decode_state(update.state) or self._state, update.number
@@ -40,13 +42,13 @@ class TicketFeed:
         return self._state
 
     def matches(self, query: Query) -> Page:
-        return self._ask(server_messages.Matches(VERSION, Raw(encode(query))), Page)
+        return self._ask(server_messages.GetMatches(VERSION, Raw(encode(query))), Page)
 
     def match(self, number: int) -> Replay:
-        return self._ask(server_messages.Match(VERSION, number), Replay)
+        return self._ask(server_messages.GetMatch(VERSION, number), Replay)
 
     def entrant(self, label: str) -> Details:
-        return self._ask(server_messages.Entrant(VERSION, label), Details)
+        return self._ask(server_messages.GetEntrant(VERSION, label), Details)
 
     def close(self) -> None:
         if self._client:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from arena.checks.agent import Verdict, examine
+from arena.checks.agent import Verdict, check_entrant
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import pack, unpack
@@ -22,13 +22,13 @@ from arena_protocols.framing import Channel
 from arena_protocols.server_messages import Submit
 
 
-class Exam(Struct):
+class UploadCheck(Struct):
     terms: Conditions
     label: str
     upload: Submit
 
 
-class Finding(Struct):
+class CheckedUpload(Struct):
     """The verdict, with what enters if it holds no failure."""
 
     verdict: Verdict
@@ -36,7 +36,7 @@ class Finding(Struct):
     blobs: Blobs = {}
 
 
-def trial_terms(contest: Conditions) -> Conditions:
+def check_conditions(contest: Conditions) -> Conditions:
     """A brief game under the contest's public rules and the arena's default hidden ones.
 
     The verdict carries the agent's output, so the check must hold nothing that is secret.
@@ -50,14 +50,14 @@ def trial_terms(contest: Conditions) -> Conditions:
     return structs.replace(contest, rules=rules, host="auto")
 
 
-def check_upload(exam: Exam) -> Finding:
+def check_upload(check: UploadCheck) -> CheckedUpload:
     """Start an examiner, and wait for it."""
     process, connection = spawn(__name__, os.environ, str(os.getpid()))
     with process, connection:
         channel = Channel(connection)
         try:
-            channel.send(exam)
-            finding: Finding | str = Decoder(Finding | str)(channel.receive())
+            channel.send(check)
+            finding: CheckedUpload | str = Decoder(CheckedUpload | str)(channel.receive())
         except (EOFError, OSError):
             raise StoppedError("the check broke down on the server. Try again.") from None
     if isinstance(finding, str):
@@ -68,24 +68,24 @@ def check_upload(exam: Exam) -> Finding:
 def main(connection: socket.socket, parent: str) -> None:
     die_with_parent(int(parent))
     channel = Channel(connection)
-    exam = Decoder(Exam)(channel.receive())
+    check = Decoder(UploadCheck)(channel.receive())
     try:
-        channel.send(_examine(exam))
+        channel.send(_examine(check))
     except (InputError, StoppedError, ProtocolError) as error:
         channel.send(str(error))
     os._exit(0)  # there is nothing more to tidy, and the player is waiting
 
 
-def _examine(exam: Exam) -> Finding:
-    upload = exam.upload
+def _examine(check: UploadCheck) -> CheckedUpload:
+    upload = check.upload
     if not (files := unpack(upload.packed)):
         raise InputError("the submission holds no files")
     content, packed = pack("the submission", files)
     parameters = convert(decode(upload.parameters), dict[str, Any], "parameter")
     # Whatever the upload says, it is a submission, which `auto` always confines.
-    entrant = Entrant(0, exam.label, Source("submission", upload.reference, content), parameters)
+    entrant = Entrant(0, check.label, Source("submission", upload.reference, content), parameters)
     blobs = {content: packed}
     with Hosts() as hosts:
-        hosts.admit(exam.terms, [entrant], blobs.__getitem__)
-        verdict = examine(exam.terms, entrant, hosts, blobs)
-    return Finding(verdict) if verdict.failure else Finding(verdict, entrant, blobs)
+        hosts.admit(check.terms, [entrant], blobs.__getitem__)
+        verdict = check_entrant(check.terms, entrant, hosts, blobs)
+    return CheckedUpload(verdict) if verdict.failure else CheckedUpload(verdict, entrant, blobs)

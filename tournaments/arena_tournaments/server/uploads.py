@@ -13,7 +13,7 @@ from arena.hosting.hosts import require_confinement
 from arena.plans.conditions import Conditions
 from arena_protocols.server_messages import Connect, Submit
 from arena_tournaments.server.keys import Keyring
-from arena_tournaments.server.upload_check import Exam, check_upload, trial_terms
+from arena_tournaments.server.upload_check import UploadCheck, check_conditions, check_upload
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.store.writer import Store
 
@@ -36,9 +36,9 @@ def obstacle_to_uploads(terms: Conditions) -> str | None:
     return None
 
 
-class Registrar:
+class Uploads:
     def __init__(self, folder: Path, terms: Conditions) -> None:
-        self._folder, self._terms = folder, trial_terms(terms)
+        self._folder, self._terms = folder, check_conditions(terms)
         self._obstacle = obstacle_to_uploads(terms)
         self._checks = threading.Semaphore(CHECKS_AT_ONCE)
 
@@ -54,7 +54,7 @@ class Registrar:
             if reader.submitted_bytes(name) + len(upload.packed) > MOST_STORED:
                 raise InputError(f"your uploads are over {limits.in_mib(MOST_STORED)}, the limit")
         with self._checks:
-            finding = check_upload(Exam(self._terms, name, upload))
+            finding = check_upload(UploadCheck(self._terms, name, upload))
         if finding.entrant is None:
             log.info("%s's upload failed its check: %s", name, finding.verdict.failure)
             return finding.verdict, None

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from msgspec import json
 
 from arena.entrants.entrant import Entrant
-from arena_tournaments.ranking.mean_by_opponent import against_the_field
+from arena_tournaments.ranking.mean_by_opponent import counted_matches
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
@@ -24,17 +24,17 @@ STANDING_COLUMNS = ("rank", "entrant", "score", "low", "high", "separated", "mat
 
 def rows(path: str | os.PathLike[str]) -> Iterator[dict[str, Any]]:
     """The rows of a results file, in the order of its schedule: `pandas.DataFrame(rows(path))`."""
-    with Reader(path) as reader, reader.moment():
+    with Reader(path) as reader, reader.snapshot():
         yield from _rows(reader)
 
 
 def write_jsonl(reader: Reader, stream: TextIO) -> None:
-    with reader.moment():
+    with reader.snapshot():
         stream.writelines(json.encode(row).decode() + "\n" for row in _rows(reader))
 
 
 def write_csv(reader: Reader, stream: TextIO) -> None:
-    with reader.moment():
+    with reader.snapshot():
         settings = reader.settings()
         fixed = [*COLUMNS, *_swept(settings)[0], *SERVER_COLUMNS * (settings.seed is None)]
         names = {_column(name, fixed) for _, _, metrics in reader.metrics() for name in metrics}
@@ -95,7 +95,7 @@ def _versions(entrants: dict[int, Entrant], settings: Settings) -> dict[int, tup
 
 def _counted(reader: Reader, settings: Settings) -> set[str]:
     """The ids of the matches that a server's standings rest on."""
-    ids, scores = reader.ids(), against_the_field(reader.scores(), settings.entrants)
+    ids, scores = reader.ids(), counted_matches(reader.scores(), settings.entrants)
     return {ids[place] for place in scores[["round", "position"]].tolist()}
 
 

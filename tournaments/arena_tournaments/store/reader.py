@@ -62,7 +62,7 @@ class Reader:
         self._db.close()
 
     @contextmanager
-    def moment(self) -> Iterator[None]:
+    def snapshot(self) -> Iterator[None]:
         """All reads in this block see the file as it was at one moment."""
         self._db.execute("SAVEPOINT moment")
         try:
@@ -149,7 +149,7 @@ class Reader:
             texts = self._db.execute(query, given).fetchone()
             return [np.fromstring(text or "", np.int64, sep=",") for text in texts]
 
-        with self.moment():
+        with self.snapshot():
             numbers, *places = whole_numbers(matches, "number", *_PLACE)
             # Text would round the scores, so the same scan hands them to a function.
             del self._collected[:]

@@ -16,7 +16,7 @@ def mismatches(
     reader: Reader, host: Host = "auto", progress: Callable[[int, int], None] = lambda *_: None
 ) -> Iterator[str]:
     """A line for each way in which the file is not what playing its settings would give."""
-    with reader.moment():
+    with reader.snapshot():
         yield from chain(_schedule(reader), _matches(reader, host, progress))
 
 

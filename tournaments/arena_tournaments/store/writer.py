@@ -14,7 +14,7 @@ from arena.catalogue.registry import DISTRIBUTION
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs, Source
 from arena.errors import InputError, StoppedError
-from arena.match.practice import lesson_blob
+from arena.match.practice import practice_blob
 from arena.records.compression import compress
 from arena.records.results import MatchRecord, PracticeRecord, Record
 from arena_protocols.codec import encode
@@ -145,7 +145,7 @@ class Store(Reader):
             (record.id, record.entrant, record.finished, kind, reason, record.log, notes),
         )
         if record.finished:
-            _enter(self._db, (), {record.id: lesson_blob(record)})
+            _enter(self._db, (), {record.id: practice_blob(record)})
 
 
 def _put(connection: sqlite3.Connection, **values: object) -> None:

@@ -14,7 +14,7 @@ from textual.worker import WorkType
 from arena.errors import InputError, StoppedError
 from arena_tournaments.feed import Feed
 from arena_tournaments.views.entrant_colours import Badges
-from arena_tui.render.theme import DARK, Ink, Palette
+from arena_tui.render.theme import DARK, Palette, Theme
 
 T = TypeVar("T")
 
@@ -25,11 +25,11 @@ SHARE = 0.02
 
 
 @lru_cache(maxsize=8)
-def _ink(palette: Palette, labels: tuple[str, ...], seats: tuple[str, ...]) -> Ink:
-    return Ink(palette, Badges(labels, seats))
+def _theme_of(palette: Palette, labels: tuple[str, ...], seats: tuple[str, ...]) -> Theme:
+    return Theme(palette, Badges(labels, seats))
 
 
-class Spectator:
+class FeedPoller:
     """What all screens share: the latest state, whether the feed is lost, and the colours."""
 
     def __init__(
@@ -42,8 +42,8 @@ class Spectator:
         self._changed, self._complain = changed, complain
         self._thread = ThreadPoolExecutor(1, "feed")
 
-    def ink(self, seats: list[str] | None = None) -> Ink:
-        return _ink(self.palette, tuple(self.state.labels), tuple(seats or ()))
+    def theme(self, seats: list[str] | None = None) -> Theme:
+        return _theme_of(self.palette, tuple(self.state.labels), tuple(seats or ()))
 
     async def ask(
         self, question: Callable[[Feed], T], refused: Callable[[str], None] | None = None
@@ -79,11 +79,11 @@ class Spectator:
             self._changed()
 
 
-class Inquiry(Generic[T]):
+class LatestRequest(Generic[T]):
     """What one widget wants to know. A newer question replaces one that is still open."""
 
-    def __init__(self, spectator: Spectator, owner: DOMNode, answered: Callable[[T], None]) -> None:
-        self._spectator, self._owner, self._answered = spectator, owner, answered
+    def __init__(self, poller: FeedPoller, owner: DOMNode, answered: Callable[[T], None]) -> None:
+        self._poller, self._owner, self._answered = poller, owner, answered
         self._subject: object = None
         self._done = asyncio.Event()
         self._done.set()
@@ -106,7 +106,7 @@ class Inquiry(Generic[T]):
             await asyncio.wait_for(self._done.wait(), seconds)
 
     async def _fetch(self, question: Callable[[Feed], T]) -> None:
-        answer = await self._spectator.ask(question)
+        answer = await self._poller.ask(question)
         self._done.set()
         if answer is None:
             self._subject = None

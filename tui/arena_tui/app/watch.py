@@ -9,13 +9,13 @@ from textual.theme import Theme
 
 from arena.text import one_line
 from arena_tournaments.feed import Feed
-from arena_tui.app.feed_poller import Spectator
-from arena_tui.app.screens.base import Framed
+from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.screens.entrant import EntrantScreen
 from arena_tui.app.screens.help import HelpScreen
 from arena_tui.app.screens.match import MatchScreen
 from arena_tui.app.screens.tournament import TournamentScreen
-from arena_tui.app.widgets.row_list import Rows
+from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.theme import DARK, LIGHT, Palette
 
 PALETTES = {"dark": DARK, "light": LIGHT}
@@ -53,18 +53,18 @@ class Watch(App[None]):
         self, feed: Feed, theme: str = "dark", paused: bool = False, lifeline: int | None = None
     ) -> None:
         super().__init__()
-        self.spectator = Spectator(feed, self._update, self._complain)
-        self.tournament = TournamentScreen(self.spectator, paused)
+        self.poller = FeedPoller(feed, self._update, self._complain)
+        self.tournament = TournamentScreen(self.poller, paused)
         self._paused, self._lifeline = paused, lifeline
         for name, palette in PALETTES.items():
             self.register_theme(_theme(name, palette))
-        self.theme, self.spectator.palette = theme, PALETTES[theme]
+        self.theme, self.poller.palette = theme, PALETTES[theme]
 
     def get_default_screen(self) -> TournamentScreen:
         return self.tournament
 
     def on_mount(self) -> None:
-        self._following = asyncio.create_task(self.spectator.follow())
+        self._following = asyncio.create_task(self.poller.follow())
         self._following.add_done_callback(self._followed)
         if self._lifeline is not None:
             asyncio.get_running_loop().add_reader(self._lifeline, self._orphaned, self._lifeline)
@@ -79,24 +79,24 @@ class Watch(App[None]):
 
     def on_unmount(self) -> None:
         self._following.cancel()
-        self.spectator.close()
+        self.poller.close()
 
     def _update(self) -> None:
-        shown = [screen for screen in self.screen_stack if isinstance(screen, Framed)]
+        shown = [screen for screen in self.screen_stack if isinstance(screen, BaseScreen)]
         for screen in shown[-1:]:
             screen.update()
 
     def _complain(self, message: str) -> None:
         self.notify(one_line(message, 300), severity="error", markup=False)
 
-    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+    def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         if isinstance(event.target, int):
-            self.push_screen(MatchScreen(self.spectator, event.target, self._paused))
+            self.push_screen(MatchScreen(self.poller, event.target, self._paused))
         elif isinstance(self.screen, EntrantScreen):
             self.screen.label = event.target
             self.screen.update()
         else:
-            self.push_screen(EntrantScreen(self.spectator, event.target))
+            self.push_screen(EntrantScreen(self.poller, event.target))
 
     def on_entrant_screen_matches_wanted(self, event: EntrantScreen.MatchesWanted) -> None:
         self.pop_screen()
@@ -104,7 +104,7 @@ class Watch(App[None]):
 
     def action_change_palette(self) -> None:
         self.theme = "light" if self.theme == "dark" else "dark"
-        self.spectator.palette = PALETTES[self.theme]
+        self.poller.palette = PALETTES[self.theme]
         self._update()
 
     def action_help(self) -> None:

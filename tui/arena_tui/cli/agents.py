@@ -45,7 +45,7 @@ def _safe_name(file: Path) -> str:
 def check(arena: str, entrant: str, **given: Any) -> None:
     """Test that an agent plays legally, in time and repeatably."""
     from arena.catalogue.registry import registry
-    from arena.checks.agent import admit, examine
+    from arena.checks.agent import admit, check_entrant
     from arena.hosting.hosts import Hosts
     from arena_tournaments.running.resolve import resolve_conditions
     from arena_tournaments.settings.options import make_request
@@ -59,7 +59,7 @@ def check(arena: str, entrant: str, **given: Any) -> None:
     with Hosts() as hosts:
         candidates, blobs = admit(terms, request.entrants, hosts)
         for candidate in candidates:
-            verdict = examine(terms, candidate, hosts, blobs)
+            verdict = check_entrant(terms, candidate, hosts, blobs)
             show_verdict(candidate.label, verdict)
             failed |= verdict.failure is not None
     if failed:

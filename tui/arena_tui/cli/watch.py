@@ -67,7 +67,7 @@ def watch(
         gc.set_threshold(50_000)  # at the usual rate, collecting stalls keys
         gc.enable()
         app.run()
-    if lifeline is not None and not app.return_code and not app.spectator.state.finished:
+    if lifeline is not None and not app.return_code and not app.poller.state.finished:
         remark("The run goes on. Ctrl-C stops it, and `arena resume` finishes it later.")
     context.exit(app.return_code or 0)
 

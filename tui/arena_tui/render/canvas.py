@@ -11,11 +11,11 @@ from rich.segment import Segment
 from rich.style import Style
 
 from arena.text import printable
-from arena_tui.render.theme import Pen
+from arena_tui.render.theme import CellStyle
 
-PLAIN = Pen()
-BOLD = Pen(bold=True)
-Span = tuple[str, Pen]
+PLAIN = CellStyle()
+BOLD = CellStyle(bold=True)
+Span = tuple[str, CellStyle]
 
 _BRAILLE = 0x2800
 _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
@@ -36,44 +36,44 @@ def clip(text: str, width: int) -> str:
 class Canvas:
     """Whatever falls outside is left out. It is a Rich renderable too."""
 
-    def __init__(self, width: int, height: int, pen: Pen = PLAIN) -> None:
+    def __init__(self, width: int, height: int, style: CellStyle = PLAIN) -> None:
         self.width, self.height = max(width, 0), max(height, 0)
         self._chars = [[" "] * self.width for _ in range(self.height)]
-        self._pens = [[pen] * self.width for _ in range(self.height)]
+        self._pens = [[style] * self.width for _ in range(self.height)]
 
-    def write(self, x: int, y: int, text: str, pen: Pen = PLAIN) -> int:
+    def write(self, x: int, y: int, text: str, style: CellStyle = PLAIN) -> int:
         """Gives the column after the text."""
         cells = _cells(text)
         start, end = max(x, 0), min(x + len(cells), self.width)
         if 0 <= y < self.height and start < end:
             self._chars[y][start:end] = cells[start - x : end - x]
             pens = self._pens[y]
-            pens[start:end] = [_over(pen, under) for under in pens[start:end]]
+            pens[start:end] = [_over(style, under) for under in pens[start:end]]
         return x + len(cells)
 
-    def right(self, end: int, y: int, text: str, pen: Pen = PLAIN) -> None:
-        self.write(end - width_of(text), y, text, pen)
+    def right(self, end: int, y: int, text: str, style: CellStyle = PLAIN) -> None:
+        self.write(end - width_of(text), y, text, style)
 
-    def centre(self, x: int, y: int, text: str, pen: Pen = PLAIN) -> None:
+    def centre(self, x: int, y: int, text: str, style: CellStyle = PLAIN) -> None:
         """Around column `x`, but moved in from an edge that would cut it."""
         width = width_of(text)
-        self.write(max(0, min(x - (width - 1) // 2, self.width - width)), y, text, pen)
+        self.write(max(0, min(x - (width - 1) // 2, self.width - width)), y, text, style)
 
     def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
-        for text, pen in spans:
-            x = self.write(x, y, text, pen)
+        for text, style in spans:
+            x = self.write(x, y, text, style)
         return x
 
     def fill(self, x: int, y: int, width: int, height: int, ground: str) -> None:
         for row in range(y, y + height):
-            self.write(x, row, " " * width, Pen(ground=ground))
+            self.write(x, row, " " * width, CellStyle(ground=ground))
 
     def is_free(self, x: int, y: int, width: int) -> bool:
         """Whether these cells exist, and hold at most lines."""
         inside = 0 <= y < self.height and 0 <= x <= self.width - width
         return inside and all(char == " " or _dots(char) for char in self._chars[y][x : x + width])
 
-    def trace(self, xs: ArrayLike, ys: ArrayLike, pen: Pen, dashed: bool = False) -> None:
+    def trace(self, xs: ArrayLike, ys: ArrayLike, style: CellStyle, dashed: bool = False) -> None:
         """Join points by lines of braille dots, 2 by 4 to a cell. Places are in cells."""
         reach = 4 * (self.width + self.height)  # keeps a wild point from costing time
         points = np.array([np.multiply(xs, 2) + 0.5, np.multiply(ys, 4) + 1.5]).clip(-reach, reach)
@@ -93,7 +93,7 @@ class Canvas:
         cells = zip(rows.tolist(), columns.tolist(), masks[rows, columns].tolist(), strict=True)
         for row, column, mask in cells:
             self._chars[row][column] = chr(_BRAILLE + (mask | _dots(self._chars[row][column])))
-            self._pens[row][column] = _over(pen, self._pens[row][column])
+            self._pens[row][column] = _over(style, self._pens[row][column])
 
     def paste(self, x: int, y: int, other: "Canvas") -> None:
         width = max(0, min(other.width, self.width - x))
@@ -101,12 +101,12 @@ class Canvas:
             self._chars[y + row][x : x + width] = other._chars[row][:width]
             self._pens[y + row][x : x + width] = other._pens[row][:width]
 
-    def line(self, y: int, base: Pen = PLAIN) -> list[Segment]:
+    def line(self, y: int, base: CellStyle = PLAIN) -> list[Segment]:
         """One row, with the colours of `base` wherever it has none."""
         chars, segments, start = self._chars[y], [], 0
-        for pen, run in groupby(self._pens[y]):
+        for style, run in groupby(self._pens[y]):
             end = start + len(list(run))
-            segments.append(Segment("".join(chars[start:end]), _style(pen, base)))
+            segments.append(Segment("".join(chars[start:end]), _style(style, base)))
             start = end
         # Half of a wide character may have been overwritten.
         return Segment.adjust_line_length(segments, self.width, _style(PLAIN, base))
@@ -134,10 +134,12 @@ def _dots(char: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _over(pen: Pen, under: Pen) -> Pen:
-    return pen._replace(ground=pen.ground or under.ground)
+def _over(style: CellStyle, under: CellStyle) -> CellStyle:
+    return style._replace(ground=style.ground or under.ground)
 
 
 @lru_cache(maxsize=4096)
-def _style(pen: Pen, base: Pen) -> Style:
-    return Style(color=pen.colour or base.colour, bgcolor=pen.ground or base.ground, bold=pen.bold)
+def _style(style: CellStyle, base: CellStyle) -> Style:
+    return Style(
+        color=style.colour or base.colour, bgcolor=style.ground or base.ground, bold=style.bold
+    )

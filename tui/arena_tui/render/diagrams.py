@@ -10,7 +10,7 @@ from arena.scene import Graph, Grid, Mark, Point, Shapes
 from arena_tournaments.views.numbers import depths
 from arena_tui.render.canvas import Canvas, width_of
 from arena_tui.render.series import Axis
-from arena_tui.render.theme import Ink, Pen
+from arena_tui.render.theme import CellStyle, Theme
 
 TALLEST_CELL = 7
 
@@ -22,7 +22,7 @@ def cell_size(grid: Grid, width: int, height: int) -> tuple[int, int]:
     return min(across, 2 * down + 1 if down else 2), down
 
 
-def draw_grid(canvas: Canvas, grid: Grid, ink: Ink) -> None:
+def draw_grid(canvas: Canvas, grid: Grid, theme: Theme) -> None:
     grid = _around_marks(grid, canvas.width // 2, canvas.height)
     across, down = cell_size(grid, canvas.width, canvas.height)
     # A grid that is larger than the room is shrunk, and then several cells share a place.
@@ -35,29 +35,31 @@ def draw_grid(canvas: Canvas, grid: Grid, ink: Ink) -> None:
     def corner(x: float, y: float) -> tuple[int, int]:
         return left + int(round(x) * width), top + int(round(y) * height)
 
-    def put(x: float, y: float, glyph: str, pen: Pen) -> None:
+    def put(x: float, y: float, glyph: str, style: CellStyle) -> None:
         column, row = corner(x, y)
         canvas.write(
-            column + (across - width_of(glyph) + 1) // 2, row + (down - 1) // 2, glyph, pen
+            column + (across - width_of(glyph) + 1) // 2, row + (down - 1) // 2, glyph, style
         )
 
     if grid.shades is not None:
         for (y, x), depth in np.ndenumerate(depths(grid.shades)):
             if depth > 0:
-                canvas.fill(*corner(x, y), across, down, ink.shade(float(depth)))
+                canvas.fill(*corner(x, y), across, down, theme.shade(float(depth)))
     else:
-        canvas.fill(left, top, int(width * grid.width), int(height * grid.height), ink.shade(0.1))
+        canvas.fill(left, top, int(width * grid.width), int(height * grid.height), theme.shade(0.1))
         if min(width, height) >= 1:
             for y, x in np.ndindex(grid.height, grid.width):
                 if (x + y) % 2:
-                    canvas.fill(*corner(x, y), across, down, ink.shade(0.24))
+                    canvas.fill(*corner(x, y), across, down, theme.shade(0.24))
     for mark in grid.marks:
         if 0 <= round(mark.x) < grid.width and 0 <= round(mark.y) < grid.height:
-            pen = ink.toned(mark.seat, mark.tone)
+            style = theme.toned(mark.seat, mark.tone)
             if grid.shades is None and mark.tone != "faint":
-                pen = _counter(mark, ink)
-                canvas.fill(*corner(mark.x, mark.y), across, down, pen.ground or ink.palette.text)
-            put(mark.x, mark.y, mark.glyph, pen)
+                style = _counter(mark, theme)
+                canvas.fill(
+                    *corner(mark.x, mark.y), across, down, style.ground or theme.palette.text
+                )
+            put(mark.x, mark.y, mark.glyph, style)
 
 
 def _around_marks(grid: Grid, width: int, height: int) -> Grid:
@@ -74,22 +76,22 @@ def _around_marks(grid: Grid, width: int, height: int) -> Grid:
     return structs.replace(grid, width=int(size[0]), height=int(size[1]), marks=marks)
 
 
-def draw_shapes(canvas: Canvas, shapes: Shapes, ink: Ink) -> None:
+def draw_shapes(canvas: Canvas, shapes: Shapes, theme: Theme) -> None:
     x = Axis(*shapes.x_range, 0, canvas.width - 1)
     spare = max(0, canvas.height - canvas.width // 3) // 2  # a tall panel would distort it
     y = Axis(*shapes.y_range, canvas.height - 1 - spare, spare)
     for path in shapes.paths:
         points = np.reshape(path.points, (-1, 2))
-        pen = ink.alert if path.tone == "alert" else ink.toned(path.seat, path.tone)
-        canvas.trace(x(points[:, 0]), y(points[:, 1]), pen)
+        style = theme.alert if path.tone == "alert" else theme.toned(path.seat, path.tone)
+        canvas.trace(x(points[:, 0]), y(points[:, 1]), style)
     for mark in shapes.marks:
         if math.isfinite(mark.x + mark.y):
             canvas.write(
-                x.cell(mark.x), y.cell(mark.y), mark.glyph, ink.toned(mark.seat, mark.tone)
+                x.cell(mark.x), y.cell(mark.y), mark.glyph, theme.toned(mark.seat, mark.tone)
             )
 
 
-def draw_graph(canvas: Canvas, graph: Graph, ink: Ink) -> None:
+def draw_graph(canvas: Canvas, graph: Graph, theme: Theme) -> None:
     if not graph.nodes:
         return
     xs, ys = [node.x for node in graph.nodes], [node.y for node in graph.nodes]
@@ -102,24 +104,24 @@ def draw_graph(canvas: Canvas, graph: Graph, ink: Ink) -> None:
     strongest = max((abs(edge.weight) for edge in graph.edges), default=0)
     weighted = any(edge.weight != strongest for edge in graph.edges)
     for edge in sorted(graph.edges, key=lambda edge: abs(edge.weight)):
-        pen = ink.faint
+        style = theme.faint
         if weighted:
-            colour = ink.palette.alert if edge.weight < 0 else ink.palette.accent
-            pen = Pen(ink.shade(1.4 + 0.68 * abs(edge.weight) / strongest, colour))
+            colour = theme.palette.alert if edge.weight < 0 else theme.palette.accent
+            style = CellStyle(theme.shade(1.4 + 0.68 * abs(edge.weight) / strongest, colour))
         columns, rows = zip(places[edge.source], places[edge.target], strict=True)
-        canvas.trace(columns, rows, pen, dashed=edge.weight < 0)
+        canvas.trace(columns, rows, style, dashed=edge.weight < 0)
     padded = (
         sum(width_of(node.label) + 2 for node in graph.nodes) < canvas.width * canvas.height / 6
     )
     for node, place in zip(graph.nodes, places, strict=True):
-        pen = ink.toned(node.seat, node.tone)
-        ground = pen.ground or ink.shade(0.4, pen.colour or ink.palette.text)
+        style = theme.toned(node.seat, node.tone)
+        ground = style.ground or theme.shade(0.4, style.colour or theme.palette.text)
         if canvas.height >= 24 and len(graph.nodes) <= 12:
             for step in (-1, 0, 1):
                 box = " " * (width_of(node.label) + 4)
-                canvas.centre(place[0], place[1] + step, box, Pen(ground=ground))
+                canvas.centre(place[0], place[1] + step, box, CellStyle(ground=ground))
         canvas.centre(
-            *place, f" {node.label} " if padded else node.label, pen._replace(ground=ground)
+            *place, f" {node.label} " if padded else node.label, style._replace(ground=ground)
         )
 
     crowds: dict[Point, list[Mark]] = defaultdict(list)
@@ -127,20 +129,22 @@ def draw_graph(canvas: Canvas, graph: Graph, ink: Ink) -> None:
         crowds[mark.x, mark.y].append(mark)
     for (across, up), crowd in crowds.items():
         for start in range(0, len(crowd), 4):
-            _beside(canvas, x.cell(across), y.cell(up), crowd[start : start + 4], ink)
+            _beside(canvas, x.cell(across), y.cell(up), crowd[start : start + 4], theme)
 
 
-def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], ink: Ink) -> None:
+def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], theme: Theme) -> None:
     """A row of marks as counters, in the nearest free row under or over a place."""
     width = sum(width_of(mark.glyph) + 1 for mark in marks) - 1
     x = max(0, min(x - (width - 1) // 2, canvas.width - width))
     y = next((y + step for step in (1, -1, 2, -2, 3, -3) if canvas.is_free(x, y + step, width)), y)
     for mark in marks:
-        x = canvas.write(x, y, mark.glyph, _counter(mark, ink)) + 1
+        x = canvas.write(x, y, mark.glyph, _counter(mark, theme)) + 1
 
 
-def _counter(mark: Mark, ink: Ink) -> Pen:
+def _counter(mark: Mark, theme: Theme) -> CellStyle:
     """Solid colour, which can be seen from the back of a room. An alert is the reverse."""
     if mark.tone == "alert":
-        return Pen(ink.palette.text, True, ink.shade(0.8, ink.palette.alert))
-    return Pen(ink.palette.paper, True, ink.toned(mark.seat, mark.tone).colour or ink.palette.text)
+        return CellStyle(theme.palette.text, True, theme.shade(0.8, theme.palette.alert))
+    return CellStyle(
+        theme.palette.paper, True, theme.toned(mark.seat, mark.tone).colour or theme.palette.text
+    )

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from arena.scene import Line, Series
 from arena_tournaments.views.numbers import HUGE
 from arena_tui.render.canvas import Canvas, Span, clip, width_of
-from arena_tui.render.theme import Ink, Pen
+from arena_tui.render.theme import CellStyle, Theme
 
 
 @dataclass(frozen=True)
@@ -48,36 +48,36 @@ def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float
     return {n * step: f"{n * step / unit:.8g}{suffix}" if n else "0" for n in counts}
 
 
-def draw_series(canvas: Canvas, series: Series, ink: Ink) -> None:
-    owners = ink.badges.of_lines([(line.label, line.seat) for line in series.lines])
+def draw_series(canvas: Canvas, series: Series, theme: Theme) -> None:
+    owners = theme.badges.of_lines([(line.label, line.seat) for line in series.lines])
     curves = [(_points(line), badge) for line, badge in zip(series.lines, owners, strict=True)]
     if not any(points.size for points, _ in curves):
-        canvas.centre(canvas.width // 2, canvas.height // 2, "Nothing to plot yet", ink.faint)
+        canvas.centre(canvas.width // 2, canvas.height // 2, "Nothing to plot yet", theme.faint)
         return
     keys = [
-        (f"{badge.shape} {line.label}", ink.of(badge))
+        (f"{badge.shape} {line.label}", theme.of(badge))
         for line, badge in zip(series.lines, owners, strict=True)
     ]
     # A match's seats are named above its scene, so a small plot of them needs no legend.
-    known = canvas.height < 14 and all(line.label in ink.badges.seats for line in series.lines)
-    bottom = canvas.height - 2 - (0 if known else _legend(canvas, keys, ink))
+    known = canvas.height < 14 and all(line.label in theme.badges.seats for line in series.lines)
+    bottom = canvas.height - 2 - (0 if known else _legend(canvas, keys, theme))
     every = np.concatenate([points for points, _ in curves], axis=1)
-    x, y = _axes(canvas, every, bottom, series.x_label, ink)
+    x, y = _axes(canvas, every, bottom, series.x_label, theme)
 
     for points, badge in curves:
         if len(points[0]) and (points[2] < points[3]).any():
-            ground = ink.shade(0.4, ink.of(badge).colour)
+            ground = theme.shade(0.4, theme.of(badge).colour)
             columns = np.arange(x.cell(points[0].min()), x.cell(points[0].max()) + 1)
             tops, ends = (np.interp(columns, x(points[0]), y(points[n])).round() for n in (3, 2))
             for column, top, end in zip(columns.tolist(), tops, ends, strict=True):
                 canvas.fill(column, int(top), 1, int(end - top) + 1, ground)
     for points, badge in reversed(curves):
-        canvas.trace(x(points[0]), y(points[1]), ink.of(badge))
+        canvas.trace(x(points[0]), y(points[1]), theme.of(badge))
     for points, badge in curves:
         # The shape goes on the last point that no other shape has taken, and on all of a few.
         for across, up in points[:2].T[::-1][:40]:
             if canvas.is_free(x.cell(across), y.cell(up), 1):
-                canvas.write(x.cell(across), y.cell(up), badge.shape, ink.of(badge))
+                canvas.write(x.cell(across), y.cell(up), badge.shape, theme.of(badge))
                 if len(points[0]) > min(8, canvas.width // 10):
                     break
 
@@ -91,7 +91,7 @@ def _points(line: Line) -> NDArray[np.float64]:
 
 
 def _axes(
-    canvas: Canvas, points: NDArray[np.float64], bottom: int, x_label: str, ink: Ink
+    canvas: Canvas, points: NDArray[np.float64], bottom: int, x_label: str, theme: Theme
 ) -> tuple[Axis, Axis]:
     """Draws them under and beside the rows above `bottom`, and gives their scales."""
     y = Axis(float(points[1:].min()), float(points[1:].max()), bottom - 1, 0)
@@ -99,39 +99,39 @@ def _axes(
     left = max([3, *map(len, levels.values())]) + 1
     x = Axis(float(points[0].min()), float(points[0].max()), left, canvas.width - 1)
     for row in range(bottom):
-        canvas.write(left - 1, row, "│", ink.rule)
+        canvas.write(left - 1, row, "│", theme.rule)
     for level, text in levels.items():
-        canvas.right(left - 1, y.cell(level), text.rjust(left - 1), ink.faint)
-        canvas.write(left - 1, y.cell(level), "┤", ink.rule)
-    canvas.write(left - 1, bottom, "└" + "─" * canvas.width, ink.rule)
+        canvas.right(left - 1, y.cell(level), text.rjust(left - 1), theme.faint)
+        canvas.write(left - 1, y.cell(level), "┤", theme.rule)
+    canvas.write(left - 1, bottom, "└" + "─" * canvas.width, theme.rule)
     whole = bool((points[0] % 1 == 0).all())
     for place, text in ticks(x.low, x.high, max(3, canvas.width // 10), whole).items():
-        canvas.write(x.cell(place), bottom, "┬", ink.rule)
-        canvas.centre(x.cell(place), bottom + 1, text, ink.faint)
+        canvas.write(x.cell(place), bottom, "┬", theme.rule)
+        canvas.centre(x.cell(place), bottom + 1, text, theme.faint)
     if x_label:
-        canvas.right(canvas.width - 1, bottom, f" {clip(x_label, canvas.width // 2)} ", ink.faint)
+        canvas.right(canvas.width - 1, bottom, f" {clip(x_label, canvas.width // 2)} ", theme.faint)
     return x, y
 
 
-def _legend(canvas: Canvas, keys: Sequence[Span], ink: Ink) -> int:
+def _legend(canvas: Canvas, keys: Sequence[Span], theme: Theme) -> int:
     """Draws it at the foot, and gives the rows that it took."""
-    rows = flow(keys, canvas.width, max(1, canvas.height // 5), ink.faint)
+    rows = flow(keys, canvas.width, max(1, canvas.height // 5), theme.faint)
     for place, row in enumerate(rows):
         canvas.spans(0, canvas.height - len(rows) + place, row)
     return len(rows)
 
 
-def flow(items: Sequence[Span], width: int, most: int, faint: Pen) -> list[list[Span]]:
+def flow(items: Sequence[Span], width: int, most: int, faint: CellStyle) -> list[list[Span]]:
     """Items in at most `most` rows. They are shortened, and then counted, if they do not fit."""
     for room in (width, 24, 16, 11, 8):
         rows: list[list[Span]] = [[]]
         used = 0
-        for text, pen in items:
+        for text, style in items:
             text = clip(text, min(room, width))
             if used and used + width_of(text) > width:
                 rows.append([])
                 used = 0
-            rows[-1].append((text + "  ", pen))
+            rows[-1].append((text + "  ", style))
             used += width_of(text) + 2
         if len(rows) <= most:
             return rows

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from arena.scene import Matrix, Table
 from arena_tournaments.views.numbers import cells, depths, is_numeric
 from arena_tui.render.canvas import PLAIN, Canvas, clip, width_of
-from arena_tui.render.theme import Ink, Pen
+from arena_tui.render.theme import CellStyle, Theme
 
 GAP = 2
 LONGEST_NAME = 18
@@ -16,12 +16,12 @@ _DEPTHS = " ░▒▓█"
 
 
 def table_size(table: Table) -> tuple[int, int]:
-    widths = _widths(_columns(table, Ink()), table.columns, WIDEST_WISH)
+    widths = _widths(_columns(table, Theme()), table.columns, WIDEST_WISH)
     return sum(widths) + GAP * len(widths), len(table.rows) + 1
 
 
-def draw_table(canvas: Canvas, table: Table, ink: Ink) -> None:
-    columns = _columns(table, ink)
+def draw_table(canvas: Canvas, table: Table, theme: Theme) -> None:
+    columns = _columns(table, theme)
     widths = _widths(columns, table.columns, canvas.width)
     while sum(widths) + GAP * (len(widths) - 1) > canvas.width and max(widths) > 8:
         widths[widths.index(max(widths))] -= 1
@@ -36,30 +36,30 @@ def draw_table(canvas: Canvas, table: Table, ink: Ink) -> None:
     ):
         owned = place == 0 or any(bar in text for text in column for bar in "━█")
         pens = [
-            ink.faint,
-            *(_owner(table, row, ink)[1] if owned else PLAIN for row in range(shown)),
+            theme.faint,
+            *(_owner(table, row, theme)[1] if owned else PLAIN for row in range(shown)),
         ]
         right = place > 0 and is_numeric(column)
-        for row, (text, pen) in enumerate(zip([name, *column], pens, strict=False)):
+        for row, (text, style) in enumerate(zip([name, *column], pens, strict=False)):
             text = clip(text, width)
-            canvas.write(x + right * (width - width_of(text)), top + row * step, text, pen)
+            canvas.write(x + right * (width - width_of(text)), top + row * step, text, style)
         x += width + gap
     if shown < len(table.rows):
-        canvas.write(0, canvas.height - 1, f"+{len(table.rows) - shown} more", ink.faint)
+        canvas.write(0, canvas.height - 1, f"+{len(table.rows) - shown} more", theme.faint)
 
 
-def _owner(table: Table, row: int, ink: Ink) -> tuple[str, Pen]:
-    """What goes before a row's first cell, and that cell's pen."""
+def _owner(table: Table, row: int, theme: Theme) -> tuple[str, CellStyle]:
+    """What goes before a row's first cell, and that cell's style."""
     seat = table.seats[row] if row < len(table.seats) else None
-    badge = ink.badges.of(str(table.rows[row][0]), seat)
-    return (f"{badge.shape} ", ink.of(badge)) if badge else ("  " * bool(table.seats), PLAIN)
+    badge = theme.badges.of(str(table.rows[row][0]), seat)
+    return (f"{badge.shape} ", theme.of(badge)) if badge else ("  " * bool(table.seats), PLAIN)
 
 
-def _columns(table: Table, ink: Ink) -> list[list[str]]:
+def _columns(table: Table, theme: Theme) -> list[list[str]]:
     columns = [cells(column) for column in zip(*table.rows, strict=False)]
     if not columns:
         return [[] for _ in table.columns]
-    columns[0] = [_owner(table, row, ink)[0] + text for row, text in enumerate(columns[0])]
+    columns[0] = [_owner(table, row, theme)[0] + text for row, text in enumerate(columns[0])]
     return columns
 
 
@@ -80,11 +80,11 @@ def _texts(matrix: Matrix) -> tuple[list[str], int]:
     return texts, max([3, *map(len, texts)]) + 1
 
 
-def draw_matrix(canvas: Canvas, matrix: Matrix, ink: Ink) -> None:
+def draw_matrix(canvas: Canvas, matrix: Matrix, theme: Theme) -> None:
     if not (matrix.rows and matrix.columns):
         return
     texts, needed = _texts(matrix)
-    count, names = len(matrix.columns), [ink.named(name) for name in matrix.rows]
+    count, names = len(matrix.columns), [theme.named(name) for name in matrix.rows]
     left = min(LONGEST_NAME, 1 + max(width_of(name) for name, _ in names))
     left = min(left, max(6, canvas.width - count * needed))
     across = max(1, min((canvas.width - left) // count, max(needed + 2, 10)))
@@ -93,27 +93,30 @@ def draw_matrix(canvas: Canvas, matrix: Matrix, ink: Ink) -> None:
     top = max(0, (canvas.height - 1 - down * len(names)) // 2) + 1
 
     for column, name in enumerate(matrix.columns):
-        text, pen = ink.named(name)
+        text, style = theme.named(name)
         text = clip(text, across - 1) if across > 7 else text.replace(" ", "")[: max(1, across - 1)]
         start = x + left + column * across + (across - width_of(text)) // 2
-        canvas.write(start, top - 1, text, pen if pen.colour else ink.faint)
+        canvas.write(start, top - 1, text, style if style.colour else theme.faint)
     shades = depths(matrix.values)
-    for row, (name, pen) in enumerate(names[: canvas.height]):
+    for row, (name, style) in enumerate(names[: canvas.height]):
         middle = top + row * down + down // 2
-        canvas.write(x, middle, clip(name, left - 1), pen if pen.colour else ink.faint)
+        canvas.write(x, middle, clip(name, left - 1), style if style.colour else theme.faint)
         for column, depth in enumerate(shades[row].tolist()[: canvas.width]):
             start = x + left + column * across
             if math.isnan(depth):
-                canvas.write(start + (across - 1) // 2, middle, "·", ink.rule)
+                canvas.write(start + (across - 1) // 2, middle, "·", theme.rule)
             elif across < needed:
-                canvas.write(start, middle, _DEPTHS[round(4 * depth)] * across, ink.accent)
+                canvas.write(start, middle, _DEPTHS[round(4 * depth)] * across, theme.accent)
             else:
-                canvas.fill(start, top + row * down, across, down, ink.shade(0.1 + 0.9 * depth))
+                canvas.fill(start, top + row * down, across, down, theme.shade(0.1 + 0.9 * depth))
                 canvas.right(
                     start + (across + needed - 1) // 2, middle, texts[row * count + column]
                 )
     if top + len(names) > canvas.height:
         more = f"+{top + len(names) - canvas.height + 1} more"
         canvas.write(
-            0, canvas.height - 1, more.ljust(canvas.width), ink.faint._replace(ground=ink.shade(0))
+            0,
+            canvas.height - 1,
+            more.ljust(canvas.width),
+            theme.faint._replace(ground=theme.shade(0)),
         )

@@ -9,7 +9,7 @@ from rich.color import Color, blend_rgb
 from arena_tournaments.views.entrant_colours import Badge, Badges
 
 
-class Pen(NamedTuple):
+class CellStyle(NamedTuple):
     """How a cell looks. None leaves a colour to whatever the cell had."""
 
     colour: str | None = None
@@ -35,30 +35,30 @@ LIGHT = Palette(False, "#ffffff", "#e6ebf3", "#1c2330", "#5f6a7c", "#b3bccb", "#
 
 
 @dataclass(frozen=True)
-class Ink:
+class Theme:
     palette: Palette = DARK
     badges: Badges = field(default_factory=Badges)
 
     @property
-    def faint(self) -> Pen:
-        return Pen(self.palette.faint)
+    def faint(self) -> CellStyle:
+        return CellStyle(self.palette.faint)
 
     @property
-    def rule(self) -> Pen:
-        return Pen(self.palette.rule)
+    def rule(self) -> CellStyle:
+        return CellStyle(self.palette.rule)
 
     @property
-    def accent(self) -> Pen:
-        return Pen(self.palette.accent, bold=True)
+    def accent(self) -> CellStyle:
+        return CellStyle(self.palette.accent, bold=True)
 
     @property
-    def alert(self) -> Pen:
-        return Pen(self.palette.alert, bold=True)
+    def alert(self) -> CellStyle:
+        return CellStyle(self.palette.alert, bold=True)
 
-    def of(self, badge: Badge | None) -> Pen:
-        return Pen(badge.colour(self.palette.dark) if badge else None, bold=True)
+    def of(self, badge: Badge | None) -> CellStyle:
+        return CellStyle(badge.colour(self.palette.dark) if badge else None, bold=True)
 
-    def toned(self, seat: int | None, tone: str) -> Pen:
+    def toned(self, seat: int | None, tone: str) -> CellStyle:
         """For a mark, a node or a path."""
         own = self.of(self.badges.seated(seat))
         if tone == "alert":
@@ -75,10 +75,10 @@ class Ink:
         """A background, from the paper at 0 to the deepest that text can be read on at 1."""
         return _blend(self.palette.paper, colour or self.palette.accent, round(depth * 0.48, 2))
 
-    def named(self, label: str) -> tuple[str, Pen]:
+    def named(self, label: str) -> tuple[str, CellStyle]:
         """A label after its entrant's shape, and in its colour, if it is an entrant's."""
         badge = self.badges.named(label)
-        return (f"{badge.shape} {label}", self.of(badge)) if badge else (label, Pen())
+        return (f"{badge.shape} {label}", self.of(badge)) if badge else (label, CellStyle())
 
 
 @lru_cache(maxsize=4096)

@@ -16,8 +16,8 @@ from arena.errors import InputError, StoppedError
 from arena.plans.plan import MatchPlan, Plan
 from arena.records.results import MatchRecord, PracticeRecord, Record
 from arena_tournaments.running.pool import Pool, Worker
-from arena_tournaments.running.runner import due_practices, keep
-from arena_tournaments.server.ladder.scheduler import Draw, Matchmaker
+from arena_tournaments.running.runner import due_practices, store_and_announce
+from arena_tournaments.server.ladder.scheduler import PlannedRound, Scheduler
 from arena_tournaments.server.zmq.relay import Relay
 from arena_tournaments.store.writer import Store
 
@@ -25,15 +25,15 @@ IDLE_SECONDS = 30.0
 """After this long with nothing to play, worker processes end."""
 RETRY_SECONDS = 10.0
 
-Crew = TypeVar("Crew", Pool, Worker)
+Workforce = TypeVar("Workforce", Pool, Worker)
 
 log = logging.getLogger("arena.server")
 
 
-def play_rounds(path: Path, matchmaker: Matchmaker, new_pool: Callable[[], Pool]) -> None:
+def play_rounds(path: Path, scheduler: Scheduler, new_pool: Callable[[], Pool]) -> None:
     """Play the rounds in which no seat is remote, for ever."""
 
-    def play(draw: Draw, store: Store, pool: Pool) -> bool:
+    def play(draw: PlannedRound, store: Store, pool: Pool) -> bool:
         groups = list(draw.matches)
         left = len(groups)
 
@@ -43,18 +43,18 @@ def play_rounds(path: Path, matchmaker: Matchmaker, new_pool: Callable[[], Pool]
             for group in groups:
                 yield from group
                 left -= 1
-                if matchmaker.is_outdated(draw):
+                if scheduler.is_outdated(draw):
                     return
 
         practices = due_practices((plan for group in groups for plan in group), store)
-        pool.perform(practices, store.blob, partial(keep, store))
-        pool.perform(plans(), store.blob, partial(keep, store))
+        pool.perform(practices, store.blob, partial(store_and_announce, store))
+        pool.perform(plans(), store.blob, partial(store_and_announce, store))
         return not left
 
-    _keep_playing(path, matchmaker, None, new_pool, play)
+    _keep_playing(path, scheduler, None, new_pool, play)
 
 
-def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay, table: int) -> None:
+def play_remote_matches(path: Path, scheduler: Scheduler, relay: Relay, table: int) -> None:
     """Play one match with remote seats after another, for ever."""
 
     def perform(plan: Plan, store: Store, worker: Worker) -> Record:
@@ -65,12 +65,12 @@ def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay, table:
                 if each.source.kind == "remote"
             }
             worker.give([plan], store.blob, streams)
-        record = worker.finish(partial(keep, store))
+        record = worker.finish(partial(store_and_announce, store))
         if not relay.running:
             raise StoppedError("the server is stopping")
         return record
 
-    def play(draw: Draw, store: Store, worker: Worker) -> bool:
+    def play(draw: PlannedRound, store: Store, worker: Worker) -> bool:
         ((match,),) = draw.matches
         if not relay.call_roll(draw.remote):
             return False
@@ -79,13 +79,13 @@ def play_remote_matches(path: Path, matchmaker: Matchmaker, relay: Relay, table:
             if _is_cut_off(record, match):
                 store.drop_unfinished(practice.id)
                 return False
-            keep(store, [record])
-        keep(store, [record := perform(match, store, worker)])
+            store_and_announce(store, [record])
+        store_and_announce(store, [record := perform(match, store, worker)])
         assert isinstance(record, MatchRecord)
         relay.report(record)
         return True
 
-    _keep_playing(path, matchmaker, table, Worker, play)
+    _keep_playing(path, scheduler, table, Worker, play)
 
 
 def _is_cut_off(record: Record, match: MatchPlan) -> bool:
@@ -97,26 +97,26 @@ def _is_cut_off(record: Record, match: MatchPlan) -> bool:
 
 def _keep_playing(
     path: Path,
-    matchmaker: Matchmaker,
+    scheduler: Scheduler,
     table: int | None,
-    hire: Callable[[], Crew],
-    play: Callable[[Draw, Store, Crew], bool],
+    new_pool: Callable[[], Workforce],
+    play: Callable[[PlannedRound, Store, Workforce], bool],
 ) -> None:
     """Whatever goes wrong on the server's side voids a round, which is then drawn again."""
     while True:
         try:
             with ExitStack() as stack:
                 hired = None
-                while draw := matchmaker.draw(table, IDLE_SECONDS):
+                while draw := scheduler.draw(table, IDLE_SECONDS):
                     whole = False
                     try:
                         hired = hired or (
                             stack.enter_context(Store(path)),
-                            stack.enter_context(closing(hire())),
+                            stack.enter_context(closing(new_pool())),
                         )
                         whole = play(draw, *hired)
                     finally:
-                        matchmaker.settle(draw, whole)
+                        scheduler.settle(draw, whole)
         except Exception as error:
             expected = isinstance(error, InputError | StoppedError)
             log.error("A round is void and will be drawn again: %s", error, exc_info=not expected)

@@ -12,7 +12,7 @@ import numpy as np
 
 from arena.entrants.entrant import Entrant
 from arena.plans.plan import MatchPlan
-from arena_tournaments.ranking.mean_by_opponent import Encounters, against_the_field
+from arena_tournaments.ranking.mean_by_opponent import Encounters, counted_matches
 from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.standings import rank_tournament
 from arena_tournaments.server.ladder import pairing
@@ -22,7 +22,7 @@ log = logging.getLogger("arena.server")
 
 
 @dataclass(eq=False)
-class Draw:
+class PlannedRound:
     """One round: many groups of local entrants, or one match with a remote seat."""
 
     groups: list[list[Entrant]]
@@ -37,7 +37,7 @@ class Draw:
         return [each for each in self.groups[0] if each.source.kind == "remote"]
 
 
-class Matchmaker:
+class Scheduler:
     """Rounds overlap, so that no remote player's pace holds up another match.
 
     All that it knows comes from the results, so after a crash it draws whatever is missing.
@@ -51,7 +51,7 @@ class Matchmaker:
         self._online: frozenset[int] = frozenset()
         self._planning = threading.Lock()
         self._rng = np.random.default_rng()
-        self._out: list[Draw] = []
+        self._out: list[PlannedRound] = []
         self._field_read, self._judged, self._resting = -1, False, False
         with Reader(path) as reader:
             self._round, self._practice_seed = reader.rounds(), reader.get("practice_seed")
@@ -67,10 +67,10 @@ class Matchmaker:
             self._online = self._online | {entrant} if online else self._online - {entrant}
             self._tell()
 
-    def is_outdated(self, draw: Draw) -> bool:
+    def is_outdated(self, draw: PlannedRound) -> bool:
         return draw.field != self._field
 
-    def draw(self, table: int | None, patience: float) -> Draw | None:
+    def draw(self, table: int | None, patience: float) -> PlannedRound | None:
         """The next match for a table or, with none, the next round of local entrants.
 
         It gives up after `patience` seconds without news.
@@ -86,7 +86,7 @@ class Matchmaker:
                 if seen == self._news and not self._signal.wait(patience):
                     return None
 
-    def settle(self, draw: Draw, whole: bool) -> None:
+    def settle(self, draw: PlannedRound, whole: bool) -> None:
         """A round is over. If it was not `whole`, the results say what is still owed."""
         with self._planning:
             self._out.remove(draw)
@@ -103,7 +103,7 @@ class Matchmaker:
         self._news += 1
         self._signal.notify_all()
 
-    def _try(self, table: int | None) -> Draw | None:
+    def _try(self, table: int | None) -> PlannedRound | None:
         online, remote = self._online, table is not None
         # Tables fill in order, so that no more of them start a worker than are needed.
         if remote and not (online and {each.table for each in self._out} >= set(range(table or 0))):
@@ -144,16 +144,16 @@ class Matchmaker:
         plans = pairing.group_plans(
             self._settings, groups, master, self._round - 1, self._practice_seed
         )
-        self._out.append(Draw(groups, plans, self._field_read, table))
+        self._out.append(PlannedRound(groups, plans, self._field_read, table))
         return self._out[-1]
 
     def _read(self, judge: bool) -> None:
         """Count the meetings anew. To `judge` is to see who needs more seeds than the rest."""
         field = self._field
-        with Reader(self._path) as reader, reader.moment():
+        with Reader(self._path) as reader, reader.snapshot():
             settings, scores = reader.settings(), reader.scores()
         self._settings, self._ranked = settings, settings.ranked
-        met = Encounters(against_the_field(scores, settings.entrants), self._ranked)
+        met = Encounters(counted_matches(scores, settings.entrants), self._ranked)
         self._met, self._places = met.seeds, met.places
         close = set()
         if judge:
@@ -162,7 +162,7 @@ class Matchmaker:
         self._goals = settings.seeds * np.array(times, np.int64)
         self._field_read, self._judged = field, judge
 
-    def _meetings(self, draw: Draw) -> pairing.Counts:
+    def _meetings(self, draw: PlannedRound) -> pairing.Counts:
         met = np.zeros_like(self._met)
         for group in draw.groups:
             if all(each.number in self._places for each in group):

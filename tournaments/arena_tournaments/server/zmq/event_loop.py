@@ -20,9 +20,9 @@ class Loop:
         self._events: dict[Watched, int] = {}
         self._handlers: dict[Watched, Callable[[], object]] = {}
         self._jobs: deque[Callable[[], object]] = deque()
-        self._bell, self._rope = socket.socketpair()
-        self._rope.setblocking(False)
-        self.watch(self._bell.fileno(), self._do_jobs)
+        self._wake_reader, self._wake_writer = socket.socketpair()
+        self._wake_writer.setblocking(False)
+        self.watch(self._wake_reader.fileno(), self._do_jobs)
 
     def watch(self, source: Watched, handler: Callable[[], object], writing: bool = False) -> None:
         """Call `handler`, in place of any other, when it can read or, if asked, write."""
@@ -35,7 +35,7 @@ class Loop:
         """Have the loop's thread call `job`. Any thread may ask."""
         self._jobs.append(partial(job, *arguments))
         with suppress(OSError):  # it has been rung enough, or the server is closing
-            self._rope.send(b"!")
+            self._wake_writer.send(b"!")
 
     def turn(self, seconds: float) -> None:
         """Attend to what is ready, after waiting for at most this long."""
@@ -44,10 +44,10 @@ class Loop:
                 handler()
 
     def close(self) -> None:
-        self._bell.close()
-        self._rope.close()
+        self._wake_reader.close()
+        self._wake_writer.close()
 
     def _do_jobs(self) -> None:
-        self._bell.recv(4096)
+        self._wake_reader.recv(4096)
         while self._jobs:
             self._jobs.popleft()()

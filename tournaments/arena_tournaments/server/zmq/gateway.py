@@ -25,10 +25,10 @@ from arena_protocols.server_messages import Part, Refused, Reply, Response
 from arena_protocols.zmq.listener import Arrival, Listener
 from arena_protocols.zmq.sockets import FRAME, ROUTE_BYTES
 from arena_tournaments.server.keys import Holder, Keyring
-from arena_tournaments.server.ladder.scheduler import Matchmaker
-from arena_tournaments.server.queries import Desk
-from arena_tournaments.server.rate_limit import Quota
-from arena_tournaments.server.uploads import Registrar
+from arena_tournaments.server.ladder.scheduler import Scheduler
+from arena_tournaments.server.queries import ResultQueries
+from arena_tournaments.server.rate_limit import TokenBucket
+from arena_tournaments.server.uploads import Uploads
 from arena_tournaments.server.zmq.event_loop import Loop
 from arena_tournaments.server.zmq.relay import Relay, Session
 from arena_tournaments.server.zmq.wire import RefusalError, attempt, parse, reply
@@ -53,11 +53,11 @@ log = logging.getLogger("arena.server")
 class Account:
     """What one ticket is using."""
 
-    requests: Quota = field(default_factory=lambda: Quota(2 * REQUESTS, REQUESTS))
-    entries: Quota = field(default_factory=lambda: Quota(ENTRIES, 1 / ENTRY_SECONDS))
+    requests: TokenBucket = field(default_factory=lambda: TokenBucket(2 * REQUESTS, REQUESTS))
+    entries: TokenBucket = field(default_factory=lambda: TokenBucket(ENTRIES, 1 / ENTRY_SECONDS))
     entering: bool = False
     waiting: list[tuple[bytes, server_messages.Reading]] = field(default_factory=list)
-    """Its questions. Only the first is at the desk, so that tickets take turns there."""
+    """Its questions. Only the first is being answered, so that tickets take turns."""
     parts: dict[bytes, bytearray] = field(default_factory=dict)
 
 
@@ -68,33 +68,33 @@ class Gateway:
     listener: Listener
     keyring: Keyring
     relay: Relay
-    matchmaker: Matchmaker
-    registrar: Registrar
-    desk: Desk
+    scheduler: Scheduler
+    uploads: Uploads
+    queries: ResultQueries
     results: Reader
 
     def __post_init__(self) -> None:
         self._holders: dict[str, Holder] = {}
         self._accounts: dict[str, Account] = defaultdict(Account)
-        self._clerk = ThreadPoolExecutor(1, "desk")
+        self._query_thread = ThreadPoolExecutor(1, "queries")
 
     def run(self, stop: threading.Event) -> None:
         """Take a message and attend to the streams in turn, so that neither starves the other."""
         self.loop.watch(self.listener.socket, self._receive)
-        backlog = self.listener.backlog
-        self.loop.watch(backlog.fileno(), backlog.note_connections)
+        buffer_limit = self.listener.buffer_limit
+        self.loop.watch(buffer_limit.fileno(), buffer_limit.note_connections)
         tick, retired = 0.0, self.results.retirements()
         while not stop.is_set():
             if (now := time.monotonic()) >= tick:
                 tick = now + TICK_SECONDS
                 self._read_keys()
                 self.relay.ping()
-                if backlog.trim():
+                if buffer_limit.trim():
                     log.warning("A connection is cut off, since its message does not end.")
                 if retired != (retired := self.results.retirements()):  # by `arena revoke`
-                    self.matchmaker.field_changed()
+                    self.scheduler.field_changed()
             self.loop.turn(tick - now)
-        self._clerk.shutdown(cancel_futures=True)
+        self._query_thread.shutdown(cancel_futures=True)
 
     def _receive(self) -> None:
         if arrival := self.listener.receive():
@@ -197,7 +197,7 @@ class Gateway:
 
         def work() -> None:
             began = time.thread_time()
-            answer = attempt(lambda: reply(self.desk.answer(holder, request)))
+            answer = attempt(lambda: reply(self.queries.answer(holder, request)))
             size = len(answer.value) if isinstance(answer, Reply) else 0
             self.loop.soon(done, answer, 2000 * (time.thread_time() - began) + size / 65_536)
 
@@ -212,7 +212,7 @@ class Gateway:
             elif account.waiting:
                 self._consult(holder, account)
 
-        self._clerk.submit(work)
+        self._query_thread.submit(work)
 
     def _enter(
         self,
@@ -235,14 +235,14 @@ class Gateway:
             self.listener.send(route, reply(verdict))
             if entrant:
                 self.relay.dismiss(name, "an upload has replaced this agent")
-                self.matchmaker.field_changed()
+                self.scheduler.field_changed()
 
         def connected(entrant: Entrant, new: bool) -> None:
             self.listener.send(route, reply(None))
             account.requests.spend(REQUESTS / 10)
             if new:
                 account.entries.spend(1)
-                self.matchmaker.field_changed()
+                self.scheduler.field_changed()
             if key in self._holders:
                 self.relay.join(Session(key, route, entrant))
 
@@ -257,7 +257,7 @@ class Gateway:
         then: Callable[..., None]
         if isinstance(request, server_messages.Submit):
             account.entries.spend(1)
-            job, then = partial(self.registrar.submit, key, name, request), submitted
+            job, then = partial(self.uploads.submit, key, name, request), submitted
         else:
-            job, then = partial(self.registrar.connect, name, request), connected
+            job, then = partial(self.uploads.connect, name, request), connected
         threading.Thread(target=lambda: self.loop.soon(done, attempt(job)), daemon=True).start()

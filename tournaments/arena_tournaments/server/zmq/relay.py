@@ -13,10 +13,10 @@ from msgspec import Raw
 from arena import limits
 from arena.entrants.entrant import Entrant
 from arena.records.results import MatchRecord
-from arena_protocols.framing import Frames, frame, read_some
+from arena_protocols.framing import FrameReader, frame, read_some
 from arena_protocols.server_messages import Call, Over, Question, Refused, Response, Result
 from arena_protocols.zmq.listener import Listener
-from arena_tournaments.server.ladder.scheduler import Matchmaker
+from arena_tournaments.server.ladder.scheduler import Scheduler
 from arena_tournaments.server.zmq.event_loop import Loop
 
 ROLL_SECONDS = 3.0
@@ -43,15 +43,15 @@ class Conversation:
     number: int
     session: Session
     stream: socket.socket
-    frames: Frames = field(default_factory=Frames)
+    frames: FrameReader = field(default_factory=FrameReader)
     unsent: bytearray = field(default_factory=bytearray)
 
 
 class Relay:
     """Tables call `call_roll`, `open_stream` and `report`. All else is for the network loop."""
 
-    def __init__(self, loop: Loop, listener: Listener, matchmaker: Matchmaker) -> None:
-        self._loop, self._listener, self._matchmaker = loop, listener, matchmaker
+    def __init__(self, loop: Loop, listener: Listener, scheduler: Scheduler) -> None:
+        self._loop, self._listener, self._scheduler = loop, listener, scheduler
         self.sessions: dict[str, Session] = {}
         """By the player's name."""
         self._conversations: dict[int, Conversation] = {}
@@ -101,7 +101,7 @@ class Relay:
         """End a player's session, if it has one. Its referees find their streams closed."""
         if session := self.sessions.pop(name, None):
             log.info("%s is offline.", name)
-            self._matchmaker.set_online(session.entrant.number, False)
+            self._scheduler.set_online(session.entrant.number, False)
             session.present.set()
             if reason:
                 self._listener.send(session.route, Refused(reason))
@@ -133,7 +133,7 @@ class Relay:
 
     def _mark(self, session: Session) -> None:
         if self._session(session.entrant) is session:
-            self._matchmaker.set_online(session.entrant.number, session.present.is_set())
+            self._scheduler.set_online(session.entrant.number, session.present.is_set())
 
     def _tell(self, session: Session, message: object) -> None:
         current = self.sessions.get(session.entrant.label) is session

@@ -13,17 +13,17 @@ from arena.scene import Scene, Series, Table
 from arena.text import printable
 from arena_tournaments.feed import Details, Split
 from arena_tournaments.views.numbers import counted, digits_for, figure, margin
-from arena_tui.app.feed_poller import Inquiry, Spectator
-from arena_tui.app.screens.base import Framed
-from arena_tui.app.widgets.canvas_view import Picture
-from arena_tui.app.widgets.row_list import Rows
-from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.app.feed_poller import FeedPoller, LatestRequest
+from arena_tui.app.screens.base import BaseScreen
+from arena_tui.app.widgets.canvas_view import CanvasView
+from arena_tui.app.widgets.row_list import RowList
+from arena_tui.app.widgets.scene_view import SceneView
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, Span, clip
 
 PATIENCE_SECONDS = 0.2
 
 
-class Opponents(Rows):
+class Opponents(RowList):
     empty = ""
     splits: tuple[Split, ...] = ()
 
@@ -32,27 +32,27 @@ class Opponents(Rows):
         self.resize(len(self.splits))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        ink, bar = self.spectator.ink(), max(0, canvas.width - 48)
+        theme, bar = self.poller.theme(), max(0, canvas.width - 48)
         end = canvas.width - bar - 1
-        texts, pen = ["met", "score", "ahead"], ink.faint
+        texts, style = ["met", "score", "ahead"], theme.faint
         if row is None:
-            canvas.write(1, 0, "opponent", pen)
+            canvas.write(1, 0, "opponent", style)
         else:
-            split, pen = self.splits[row], PLAIN
+            split, style = self.splits[row], PLAIN
             ahead = split.ahead or 0.0
             texts = [f"{split.meetings:,}", figure(split.score, self.digits), f"{ahead:.0%}"]
-            label, own = ink.named(split.name)
+            label, own = theme.named(split.name)
             canvas.write(1, 0, clip(label, end - 23), own)
             filled = round(ahead * (bar - 1))
-            canvas.spans(end + 1, 0, [("━" * filled, own), ("┈" * (bar - 1 - filled), ink.rule)])
+            canvas.spans(end + 1, 0, [("━" * filled, own), ("┈" * (bar - 1 - filled), theme.rule)])
         for text, edge in zip(texts, (end - 16, end - 6, end), strict=True):
-            canvas.right(edge, 0, text, pen)
+            canvas.right(edge, 0, text, style)
 
     def target(self, row: int) -> str:
         return self.splits[row].name
 
 
-class EntrantScreen(Framed):
+class EntrantScreen(BaseScreen):
     AUTO_FOCUS = "#opponents"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.pop_screen", "Back"),
@@ -67,18 +67,18 @@ class EntrantScreen(Framed):
     class MatchesWanted(Message):
         label: str
 
-    def __init__(self, spectator: Spectator, label: str) -> None:
-        super().__init__(spectator)
+    def __init__(self, poller: FeedPoller, label: str) -> None:
+        super().__init__(poller)
         self.label = label
-        self.summary = Picture(spectator, self._paint_summary, "summary")
-        self.opponents = Opponents(spectator, "opponents", "By opponent")
-        self.stage = Stage(spectator, "splits")
+        self.summary = CanvasView(poller, self._paint_summary, "summary")
+        self.opponents = Opponents(poller, "opponents", "By opponent")
+        self.stage = SceneView(poller, "splits")
         self.logs = Log(auto_scroll=False, id="logs", classes="panel")
         self.logs.border_title = "Faults and logs"
         self.stage.empty = ""
         self.logs.add_class("brief")
-        self.opponents.styles.height = 2 + len(spectator.state.labels)
-        self._details = Inquiry(spectator, self, self._show)
+        self.opponents.styles.height = 2 + len(poller.state.labels)
+        self._details = LatestRequest(poller, self, self._show)
         self._log_lines: list[str] = []
 
     def compose(self) -> ComposeResult:
@@ -103,10 +103,10 @@ class EntrantScreen(Framed):
         self.stage.redraw()
         self.opponents.update()
         label = self.label
-        self._details.ask(lambda feed: feed.entrant(label), (label, self.spectator.state.latest))
+        self._details.ask(lambda feed: feed.entrant(label), (label, self.poller.state.latest))
 
     def _show(self, details: Details) -> None:
-        ranks = {line.entrant: place for place, line in enumerate(self.spectator.state.standings)}
+        ranks = {line.entrant: place for place, line in enumerate(self.poller.state.standings)}
         order = sorted(details.opponents, key=lambda split: ranks.get(split.name, len(ranks)))
         self.opponents.splits = tuple(order)
         self.opponents.styles.height = 3 + len(order)
@@ -124,32 +124,32 @@ class EntrantScreen(Framed):
             return []
         seats: list[list[str | float]] = [[s.name, s.meetings, s.score] for s in details.seats]
         means = [[name, figure(value)] for name, value in details.metrics.items()]
-        curves = self.spectator.state.curves
+        curves = self.poller.state.curves
         own = [line for line in curves.lines if line.label == details.label and len(line.x) > 1]
         scene: Scene = [Table("By seat", ["seat", "played", "score"], seats)]
         scene += [Table("Metrics", ["metric", "mean"], means)] * bool(means)
         return scene + [Series(curves.title, own, curves.x_label)] * bool(own)
 
     def _paint_summary(self, canvas: Canvas) -> None:
-        ink, standings = self.spectator.ink(), self.spectator.state.standings
-        spans: list[Span] = [ink.named(self.label)]
+        theme, standings = self.poller.theme(), self.poller.state.standings
+        spans: list[Span] = [theme.named(self.label)]
         line = next((line for line in standings if line.entrant == self.label), None)
         if line is None:
-            canvas.spans(1, 0, [*spans, ("  is not ranked", ink.faint)])
+            canvas.spans(1, 0, [*spans, ("  is not ranked", theme.faint)])
             return
         digits = digits_for([line.score])
         # A sweep ranks within each point, and has no pairwise table of all its lines.
-        field = f" of {len(standings)}" * bool(self.spectator.state.pairwise.entrants)
+        field = f" of {len(standings)}" * bool(self.poller.state.pairwise.entrants)
         spans += [(f"  rank {line.rank}{field}, score ", PLAIN)]
         spans += [(figure(line.score, digits), BOLD)]
         canvas.spans(1, 0, spans + [(f" {margin(line, digits)}", PLAIN)] * (line.low is not None))
         played = f"{counted(line.matches, 'match', 'matches')}, {counted(line.wins, 'win')}, "
         faults = ", ".join(f"{count:,} {kind}" for kind, count in line.faults.items())
-        verdict = (faults, ink.alert) if faults else ("no faults", ink.faint)
-        canvas.spans(3, 1, [(played, ink.faint), verdict])
+        verdict = (faults, theme.alert) if faults else ("no faults", theme.faint)
+        canvas.spans(3, 1, [(played, theme.faint), verdict])
 
     def action_neighbour(self, step: int) -> None:
-        if labels := [line.entrant for line in self.spectator.state.standings]:
+        if labels := [line.entrant for line in self.poller.state.standings]:
             place = labels.index(self.label) + step if self.label in labels else 0
             self.label = labels[place % len(labels)]
             self.update()

@@ -5,12 +5,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from arena_tui.app.feed_poller import Spectator
-from arena_tui.app.screens.base import Framed
+from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.widgets.playback import Playback
 
 
-class MatchScreen(Framed):
+class MatchScreen(BaseScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.pop_screen", "Back"),
@@ -31,9 +31,9 @@ class MatchScreen(Framed):
         Binding("f", "follow", show=False),
     ]
 
-    def __init__(self, spectator: Spectator, number: int | None, paused: bool) -> None:
-        super().__init__(spectator)
-        self.playback = Playback(spectator, "playback", number, paused, share=0.1)
+    def __init__(self, poller: FeedPoller, number: int | None, paused: bool) -> None:
+        super().__init__(poller)
+        self.playback = Playback(poller, "playback", number, paused, share=0.1)
 
     def compose(self) -> ComposeResult:
         yield self.banner
@@ -67,7 +67,7 @@ class MatchScreen(Framed):
         self.playback.stage.zoom()
 
     def action_neighbour(self, step: int) -> None:
-        replay, latest = self.playback.replay, self.spectator.state.latest or 0
+        replay, latest = self.playback.replay, self.poller.state.latest or 0
         if replay and 1 <= replay.number + step <= latest:
             self.playback.following = False
             self.playback.open(replay.number + step)
@@ -75,7 +75,7 @@ class MatchScreen(Framed):
 
     def action_follow(self) -> None:
         self.playback.following = not self.playback.following
-        if self.playback.following and (latest := self.spectator.state.latest):
+        if self.playback.following and (latest := self.poller.state.latest):
             self.playback.paused = False
             self.playback.open(latest)
         self.update()

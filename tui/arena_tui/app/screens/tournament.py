@@ -10,15 +10,15 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from arena_tournaments.views.numbers import leading
-from arena_tui.app.feed_poller import Spectator
-from arena_tui.app.screens.base import Framed
+from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.screens.match import MatchScreen
-from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.app.widgets.faults import FaultList
 from arena_tui.app.widgets.matches import MatchList
 from arena_tui.app.widgets.pairwise import PairwiseTable
 from arena_tui.app.widgets.playback import Playback
-from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.app.widgets.scene_view import SceneView
 from arena_tui.app.widgets.standings import Standings
 from arena_tui.render.canvas import Canvas
 
@@ -33,7 +33,7 @@ class Group(Container):
     BLANK = True
 
 
-class Plots(Stage, can_focus=True):
+class Plots(SceneView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", show=False),
         Binding("right", "turn(1)", "Page", key_display="←→"),
@@ -43,7 +43,7 @@ class Plots(Stage, can_focus=True):
         self.turn(step)
 
 
-class TournamentScreen(Framed):
+class TournamentScreen(BaseScreen):
     AUTO_FOCUS = "#standings"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(n + 1), f"panel({n})", show=False) for n in range(len(PANELS))),
@@ -55,23 +55,23 @@ class TournamentScreen(Framed):
         Binding("escape", "clear", "Clear"),
     ]
 
-    def __init__(self, spectator: Spectator, paused: bool) -> None:
-        super().__init__(spectator)
-        self.standings = Standings(spectator, "standings", "Standings")
-        self.live = Playback(spectator, "live", None, paused, share=0.025)
-        self.pairwise = PairwiseTable(spectator, "pairwise", "Pairwise")
-        self.plots = Plots(spectator, "plots")
-        self.matches = MatchList(spectator, "matches", "Matches")
-        self.faults = FaultList(spectator, "faults", "Faults")
+    def __init__(self, poller: FeedPoller, paused: bool) -> None:
+        super().__init__(poller)
+        self.standings = Standings(poller, "standings", "Standings")
+        self.live = Playback(poller, "live", None, paused, share=0.025)
+        self.pairwise = PairwiseTable(poller, "pairwise", "Pairwise")
+        self.plots = Plots(poller, "plots")
+        self.matches = MatchList(poller, "matches", "Matches")
+        self.faults = FaultList(poller, "faults", "Faults")
         self.panels: list[Widget] = [
             *(self.standings, self.live, self.pairwise, self.plots, self.matches, self.faults)
         ]
-        self.tabs = Picture(spectator, self._paint_tabs, "tabs")
+        self.tabs = CanvasView(poller, self._paint_tabs, "tabs")
         hint = "Labels, a kind of fault, 'fault', #number or an id"
         self.words = Input(placeholder=hint, max_length=200, compact=True, id="filter")
         self.sides = Group(*self.panels[:2], id="left"), Group(*self.panels[2:], id="right")
         self._chosen, self._zoomed = 0, False
-        self._lower = self.panels.index(self.plots if spectator.state.scene else self.live)
+        self._lower = self.panels.index(self.plots if poller.state.scene else self.live)
         self._tab_ends: list[int] = []
         self._curves: object = None
 
@@ -84,11 +84,11 @@ class TournamentScreen(Framed):
         yield self.footer
 
     def subject(self) -> str:
-        state = self.spectator.state
+        state = self.poller.state
         return state.format + (f" · seed {state.seed}" if state.seed else "")
 
     def update(self) -> None:
-        state = self.spectator.state
+        state = self.poller.state
         for rows in (self.standings, self.pairwise, self.faults):
             rows.update()
         self.call_after_refresh(self.matches.update)
@@ -106,7 +106,7 @@ class TournamentScreen(Framed):
         self._arrange()
 
     def _arrange(self) -> None:
-        (width, height), state = self.app.size, self.spectator.state
+        (width, height), state = self.app.size, self.poller.state
         large = width >= LARGE[0] and height >= LARGE[1] and not self._zoomed
         shown = (
             range(len(PANELS)) if large else [self._chosen] if self._zoomed else [0, self._lower]
@@ -127,15 +127,17 @@ class TournamentScreen(Framed):
         self.refresh_bindings()
 
     def _paint_tabs(self, canvas: Canvas) -> None:
-        ink, x, self._tab_ends = self.spectator.ink(), 0, []
-        faults = sum(each.count for each in self.spectator.state.faults)
+        theme, x, self._tab_ends = self.poller.theme(), 0, []
+        faults = sum(each.count for each in self.poller.state.faults)
         for place, name in enumerate(PANELS):
-            pen, text = ink.faint, f" {place + 1} {name} "
+            style, text = theme.faint, f" {place + 1} {name} "
             if name == "Faults" and faults:
-                pen, text = ink.alert, f"{text}({faults:,}) "
+                style, text = theme.alert, f"{text}({faults:,}) "
             if place == self._chosen:
-                pen = pen._replace(colour=ink.palette.paper, ground=ink.palette.accent, bold=True)
-            x = canvas.write(x, 0, text, pen) + 1
+                style = style._replace(
+                    colour=theme.palette.paper, ground=theme.palette.accent, bold=True
+                )
+            x = canvas.write(x, 0, text, style) + 1
             self._tab_ends.append(x)
 
     def on_click(self, event: events.Click) -> None:
@@ -162,7 +164,7 @@ class TournamentScreen(Framed):
         self._arrange()
 
     def action_watch(self) -> None:
-        screen = MatchScreen(self.spectator, None, self.live.paused)
+        screen = MatchScreen(self.poller, None, self.live.paused)
         screen.playback.take_over(self.live)
         self.app.push_screen(screen)
 

@@ -6,19 +6,19 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.feed_poller import FeedPoller
 from arena_tui.render.canvas import Canvas
-from arena_tui.render.theme import Pen
+from arena_tui.render.theme import CellStyle
 
 
-class Picture(Widget):
+class CanvasView(Widget):
     """Whatever `paint` draws. Only the lines that changed go to the terminal."""
 
     def __init__(
-        self, spectator: Spectator, paint: Callable[[Canvas], None], id: str, band: bool = False
+        self, poller: FeedPoller, paint: Callable[[Canvas], None], id: str, band: bool = False
     ) -> None:
         super().__init__(id=id)
-        self.spectator, self._paint, self._band = spectator, paint, band
+        self.poller, self._paint, self._band = poller, paint, band
         self._strips: list[Strip] = []
         self._drawn_size = Size()
 
@@ -31,10 +31,10 @@ class Picture(Widget):
 
     def _draw(self) -> None:
         self._drawn_size = self.size
-        canvas, palette = Canvas(*self.size), self.spectator.palette
+        canvas, palette = Canvas(*self.size), self.poller.palette
         if canvas.width and canvas.height:
             self._paint(canvas)
-        base = Pen(palette.text, ground=palette.band if self._band else palette.paper)
+        base = CellStyle(palette.text, ground=palette.band if self._band else palette.paper)
         self._strips = [Strip(canvas.line(y, base), canvas.width) for y in range(canvas.height)]
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -2,16 +2,16 @@
 
 from textual import events
 
-from arena_tui.app.feed_poller import Spectator
-from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.render.canvas import PLAIN, Canvas
 
 
-class Footer(Picture):
+class Footer(CanvasView):
     """A click on a key presses it."""
 
-    def __init__(self, spectator: Spectator) -> None:
-        super().__init__(spectator, self._paint_keys, "footer", band=True)
+    def __init__(self, poller: FeedPoller) -> None:
+        super().__init__(poller, self._paint_keys, "footer", band=True)
         self._ends: dict[str, int] = {}
 
     def on_mount(self) -> None:
@@ -31,7 +31,7 @@ class Footer(Picture):
         gap = max(1, min(3, (canvas.width - 1 - length) // max(len(labels) - 1, 1)))
         x, self._ends = 1, {}
         for name, (key, use) in labels.items():
-            x = canvas.spans(x, 0, [(key, self.spectator.ink().accent), (use, PLAIN)]) + gap
+            x = canvas.spans(x, 0, [(key, self.poller.theme().accent), (use, PLAIN)]) + gap
             self._ends[name] = x
 
     def on_click(self, event: events.Click) -> None:

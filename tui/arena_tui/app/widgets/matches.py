@@ -9,21 +9,21 @@ from arena_tournaments.views.numbers import (
     digits_for,
     figure,
 )
-from arena_tui.app.feed_poller import Inquiry, Spectator
-from arena_tui.app.widgets.row_list import Rows
+from arena_tui.app.feed_poller import FeedPoller, LatestRequest
+from arena_tui.app.widgets.row_list import RowList
 from arena_tui.app.widgets.standings import PAGE
 from arena_tui.render.canvas import PLAIN, Canvas, Span, clip
 
 
-class MatchList(Rows):
+class MatchList(RowList):
     """The matches that fit a filter, newest first. It holds only those near the rows in view."""
 
-    def __init__(self, spectator: Spectator, id: str, title: str) -> None:
-        super().__init__(spectator, id, title)
+    def __init__(self, poller: FeedPoller, id: str, title: str) -> None:
+        super().__init__(poller, id, title)
         self._query = Query(limit=PAGE)
         self._lines: dict[int, MatchLine] = {}
         self._latest: int | None = None
-        self._page = Inquiry(spectator, self, self._show)
+        self._page = LatestRequest(poller, self, self._show)
 
     @property
     def filtered(self) -> bool:
@@ -37,7 +37,7 @@ class MatchList(Rows):
     def update(self) -> None:
         # Newer matches would push the rows away from under someone who is reading further down.
         if not (self.scroll_offset.y or self.cursor):
-            self._latest = self.spectator.state.latest
+            self._latest = self.poller.state.latest
         start = max(0, self.scroll_offset.y // (PAGE // 2) * (PAGE // 2))
         query = self._query = structs.replace(self._query, offset=start)
         self._page.ask(lambda feed: feed.matches(query), (query, self._latest))
@@ -52,18 +52,18 @@ class MatchList(Rows):
         self._lines = dict(enumerate(page.lines, query.offset))
         self._digits = digits_for([score for line in page.lines for score in line.scores])
         wanted = query.entrant or query.text
-        self.empty = "No match fits the filter." if wanted else Rows.empty
+        self.empty = "No match fits the filter." if wanted else RowList.empty
         fitting = f" with {clip(wanted, 24)}" if wanted else ""
         self.border_subtitle = Content(counted(page.total, "match", "matches") + fitting)
         self.resize(page.total)
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        ink, left = self.spectator.ink(), 4 + max(4, len(str(self.spectator.state.latest)))
+        theme, left = self.poller.theme(), 4 + max(4, len(str(self.poller.state.latest)))
         if row is None:
-            canvas.right(left - 2, 0, "match", ink.faint)
-            canvas.write(left, 0, "seats, best first", ink.faint)
+            canvas.right(left - 2, 0, "match", theme.faint)
+            canvas.write(left, 0, "seats, best first", theme.faint)
         elif line := self._lines.get(row):
-            canvas.right(left - 2, 0, f"#{line.number}", ink.faint)
+            canvas.right(left - 2, 0, f"#{line.number}", theme.faint)
             seats = sorted(
                 zip(line.labels, line.scores, line.faults, strict=True),
                 key=lambda seat: (seat[2] is not None, -seat[1]),
@@ -72,13 +72,15 @@ class MatchList(Rows):
             room = min(30, (canvas.width - left - 3 * (shown < len(seats))) // shown)
             for place, (label, score, fault) in enumerate(seats[:shown]):
                 end = left + (place + 1) * room - 2
-                result: Span = (fault, ink.alert) if fault else (figure(score, self._digits), PLAIN)
-                name, pen = ink.named(label)
-                canvas.write(end + 2 - room, 0, clip(name, room - 3 - len(result[0])), pen)
+                result: Span = (
+                    (fault, theme.alert) if fault else (figure(score, self._digits), PLAIN)
+                )
+                name, style = theme.named(label)
+                canvas.write(end + 2 - room, 0, clip(name, room - 3 - len(result[0])), style)
                 canvas.right(end, 0, *result)
             if hidden := seats[shown:]:
-                pen = ink.alert if hidden[-1][2] else ink.faint
-                canvas.right(canvas.width, 0, f"+{len(hidden)}{'!' * bool(hidden[-1][2])}", pen)
+                style = theme.alert if hidden[-1][2] else theme.faint
+                canvas.right(canvas.width, 0, f"+{len(hidden)}{'!' * bool(hidden[-1][2])}", style)
 
     def target(self, row: int) -> int | None:
         return self._lines[row].number if row in self._lines else None

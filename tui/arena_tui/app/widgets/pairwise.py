@@ -4,11 +4,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from arena_tui.app.widgets.row_list import Rows
+from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import Canvas, clip, width_of
 
 
-class PairwiseTable(Rows):
+class PairwiseTable(RowList):
     """How often the row finished ahead of the column."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -18,15 +18,15 @@ class PairwiseTable(Rows):
     first = 0
 
     def update(self) -> None:
-        self.table = self.spectator.state.pairwise
+        self.table = self.poller.state.pairwise
         self.longest = max(map(width_of, self.table.entrants), default=0)
-        if self.spectator.state.standings:
+        if self.poller.state.standings:
             self.empty = "A sweep has no pairwise table."
         self.border_subtitle = "how often the row finished ahead of the column"
         self.resize(len(self.table.entrants))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        ink, labels = self.spectator.ink(), self.table.entrants
+        theme, labels = self.poller.theme(), self.table.entrants
         left = 4 + min(self.longest, canvas.width // 4)
         across = max(5, min((canvas.width - left) // len(labels), max(self.longest + 4, 9)))
         fitting = max(1, (canvas.width - left) // across)
@@ -34,21 +34,21 @@ class PairwiseTable(Rows):
         columns = range(self.first, min(len(labels), self.first + fitting))
         if row is None:
             if len(columns) < len(labels):
-                canvas.write(1, 0, f"{columns[0] + 1}-{columns[-1] + 1}", ink.faint)
+                canvas.write(1, 0, f"{columns[0] + 1}-{columns[-1] + 1}", theme.faint)
         else:
-            label, pen = ink.named(labels[row])
-            canvas.write(1, 0, clip(label, left - 2), pen)
+            label, style = theme.named(labels[row])
+            canvas.write(1, 0, clip(label, left - 2), style)
         for column in columns:
             x = left + (column - self.first) * across
             if row is None:
-                label, pen = ink.named(labels[column])
+                label, style = theme.named(labels[column])
                 label = label if across > 8 else label.replace(" ", "", 1)
-                canvas.centre(x + (across - 1) // 2, 0, clip(label, across - 1), pen)
+                canvas.centre(x + (across - 1) // 2, 0, clip(label, across - 1), style)
             elif (share := self.table.ahead[row][column]) is None:
-                canvas.write(x + across // 2, 0, "·", ink.rule)
+                canvas.write(x + across // 2, 0, "·", theme.rule)
             else:
-                colour = ink.palette.accent if share > 0.5 else ink.palette.alert
-                canvas.fill(x, 0, across, 1, ink.shade(abs(2 * share - 1) * 0.7, colour))
+                colour = theme.palette.accent if share > 0.5 else theme.palette.alert
+                canvas.fill(x, 0, across, 1, theme.shade(abs(2 * share - 1) * 0.7, colour))
                 canvas.right(x + (across + 4) // 2, 0, f"{share:.0%}")
 
     def action_shift(self, columns: int) -> None:

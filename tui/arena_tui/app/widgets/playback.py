@@ -10,9 +10,9 @@ from textual.widget import Widget
 from arena_tournaments.feed import Replay
 from arena_tournaments.views.match_scene import match_scene, practice_scene
 from arena_tournaments.views.numbers import digits_for, figure
-from arena_tui.app.feed_poller import Inquiry, Spectator
-from arena_tui.app.widgets.canvas_view import Picture
-from arena_tui.app.widgets.scene_view import Stage
+from arena_tui.app.feed_poller import FeedPoller, LatestRequest
+from arena_tui.app.widgets.canvas_view import CanvasView
+from arena_tui.app.widgets.scene_view import SceneView
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, Span, clip, width_of
 from arena_tui.render.series import flow
 
@@ -32,19 +32,19 @@ class Playback(Widget, can_focus=True):
     BLANK = True
 
     def __init__(
-        self, spectator: Spectator, id: str, number: int | None, paused: bool, share: float
+        self, poller: FeedPoller, id: str, number: int | None, paused: bool, share: float
     ) -> None:
         """`share` is the part of one core that drawing may take from a run."""
         super().__init__(id=id)
-        self.spectator, self.paused = spectator, paused
+        self.poller, self.paused = poller, paused
         self.following = number is None
         self.replay: Replay | None = None
         self.frame, self.speed = 0, 1.0
-        self.stage = Stage(spectator, "stage")
-        self._seats = Picture(spectator, self._paint_seats, "seats")
-        self._timeline = Picture(spectator, self._paint_timeline, "timeline")
+        self.stage = SceneView(poller, "stage")
+        self._seats = CanvasView(poller, self._paint_seats, "seats")
+        self._timeline = CanvasView(poller, self._paint_timeline, "timeline")
         self._wanted, self._newest_seen = number, 0
-        self._next_replay = Inquiry(spectator, self, self._start)
+        self._next_replay = LatestRequest(poller, self, self._start)
         self._position, self._ticked = 0.0, time.monotonic()
         self._track, self._share = (0, 1), share
         self._cpu = time.process_time()
@@ -75,7 +75,7 @@ class Playback(Widget, can_focus=True):
 
     @property
     def practising(self) -> bool:
-        return self.following and bool(self.spectator.state.practices)
+        return self.following and bool(self.poller.state.practices)
 
     def open(self, number: int) -> None:
         self._next_replay.ask(lambda feed: feed.match(number))
@@ -98,7 +98,7 @@ class Playback(Widget, can_focus=True):
         self._timeline.redraw()
 
     def redraw(self) -> None:
-        state = self.spectator.state
+        state = self.poller.state
         if self.practising:
             self.stage.show(practice_scene(state.practices))
         elif self.replay:
@@ -117,7 +117,7 @@ class Playback(Widget, can_focus=True):
         if self.screen.is_active and self.display and not self._next_replay.open:
             self._advance(passed * rate, REST_SECONDS * rate / self.speed)
         # Frames are skipped rather than let drawing slow the run down.
-        state = self.spectator.state
+        state = self.poller.state
         share = self._share if state.planned and not state.finished else IDLE_SHARE
         pause = min(cost / share, 1.5)
         # Textual drops a timer that is overdue as it starts, which would stop the match for good.
@@ -125,13 +125,13 @@ class Playback(Widget, can_focus=True):
         self._next_tick = asyncio.get_running_loop().call_later(delay, self.call_later, self._tick)
 
     def _advance(self, frames: float, rest: float) -> None:
-        latest = self.spectator.state.latest
+        latest = self.poller.state.latest
         if self.replay and not self.paused and not self.practising:
             self._position += frames
             if (frame := min(int(self._position), self.last)) != self.frame:
                 self.frame, self._position = frame, min(self._position, frame + 1)
                 self.redraw()
-        if self.spectator.lost or not latest:
+        if self.poller.lost or not latest:
             return
         if self.replay is None:
             self.open(self._wanted or latest)
@@ -140,41 +140,41 @@ class Playback(Widget, can_focus=True):
             self.open(latest if latest != self._newest_seen else self.replay.number - 1 or latest)
 
     def _paint_seats(self, canvas: Canvas) -> None:
-        ink, items = self.spectator.ink(), list[Span]()
+        theme, items = self.poller.theme(), list[Span]()
         if self.practising:
-            items = [ink.named(each.label) for each in self.spectator.state.practices]
+            items = [theme.named(each.label) for each in self.poller.state.practices]
         elif self.replay:
             seats, scores = self.replay.seats, self.replay.view.frames[self.frame].scores
             digits = digits_for([seat.score for seat in seats])
             for seat, score in zip(seats, scores, strict=True):
-                label, pen = ink.named(seat.label)
+                label, style = theme.named(seat.label)
                 label = clip(label, max(8, canvas.width // len(seats) - 10))
                 shown = figure(seat.score if self.frame == self.last else score, digits)
-                items.append((f"{label} {f'✗ {seat.fault.kind}' if seat.fault else shown}", pen))
+                items.append((f"{label} {f'✗ {seat.fault.kind}' if seat.fault else shown}", style))
             roomy = sum(width_of(text) + 2 for text, _ in items) <= canvas.width
-            items = items if roomy else [ink.named(seat.label) for seat in seats]
+            items = items if roomy else [theme.named(seat.label) for seat in seats]
         if items:
-            canvas.spans(1, 0, flow(items, canvas.width - 1, 1, ink.faint)[0])
+            canvas.spans(1, 0, flow(items, canvas.width - 1, 1, theme.faint)[0])
 
     def _paint_timeline(self, canvas: Canvas) -> None:
-        ink = self.spectator.ink()
+        theme = self.poller.theme()
         if self.practising:
-            canvas.write(1, 0, "Practice is under way. The matches follow.", ink.faint)
+            canvas.write(1, 0, "Practice is under way. The matches follow.", theme.faint)
         elif self.replay:
             frames = self.replay.view.frames
             end = f"{frames[-1].time:,}"
             clock = f" {frames[self.frame].time:>{len(end)},}/{end}  {self.speed:g}× "
             spans = [
-                (" ‖ paused " if self.paused else " ► playing ", ink.accent),
+                (" ‖ paused " if self.paused else " ► playing ", theme.accent),
                 (f"#{self.replay.number} ", BOLD),
-                ("following " * self.following, ink.faint),
+                ("following " * self.following, theme.faint),
             ]
             start = canvas.spans(0, 0, spans)
             self._track = start, max(1, canvas.width - len(clock) - start - 1)
             done = round(self._track[1] * self.frame / max(self.last, 1))
             rest = "─" * (self._track[1] - done)
             canvas.spans(
-                start, 0, [("━" * done + "●", ink.accent), (rest, ink.rule), (clock, PLAIN)]
+                start, 0, [("━" * done + "●", theme.accent), (rest, theme.rule), (clock, PLAIN)]
             )
 
     def on_click(self, event: Click) -> None:

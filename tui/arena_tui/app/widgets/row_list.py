@@ -1,4 +1,4 @@
-"""What every list has in common. Like a `Picture`, it is drawn on canvases."""
+"""What every list has in common. Like a `CanvasView`, it is drawn on canvases."""
 
 from typing import ClassVar
 
@@ -9,12 +9,12 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from arena_tui.app.feed_poller import Spectator
+from arena_tui.app.feed_poller import FeedPoller
 from arena_tui.render.canvas import Canvas
-from arena_tui.render.theme import Pen
+from arena_tui.render.theme import CellStyle
 
 
-class Rows(ScrollView, can_focus=True):
+class RowList(ScrollView, can_focus=True):
     """A list of any length under a fixed header, with a cursor. It draws only what is in view."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -35,13 +35,13 @@ class Rows(ScrollView, can_focus=True):
             super().__init__()
             self.target = target
 
-    def __init__(self, spectator: Spectator, id: str, title: str) -> None:
+    def __init__(self, poller: FeedPoller, id: str, title: str) -> None:
         super().__init__(id=id, classes="panel")
-        self.spectator, self.border_title = spectator, title
+        self.poller, self.border_title = poller, title
         self.count = self.cursor = 0
 
     def update(self) -> None:
-        """Take in the spectator's state."""
+        """Take in the poller's state."""
         raise NotImplementedError
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
@@ -57,17 +57,17 @@ class Rows(ScrollView, can_focus=True):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        ink, row = self.spectator.ink(), self.scroll_offset.y + y - 1
+        theme, row = self.poller.theme(), self.scroll_offset.y + y - 1
         chosen = y > 0 and row == self.cursor < self.count and self.has_focus
         canvas = Canvas(self.scrollable_content_region.width, 1)
         if not self.count:
-            canvas.write(1, 0, self.empty * (y == 0), ink.faint)
+            canvas.write(1, 0, self.empty * (y == 0), theme.faint)
         elif row < self.count:
             self.draw(canvas, row if y else None)
         if chosen:
-            canvas.write(0, 0, "›", ink.accent)
-        ground = ink.palette.band if chosen else ink.palette.paper
-        return Strip(canvas.line(0, Pen(ink.palette.text, ground=ground)), canvas.width)
+            canvas.write(0, 0, "›", theme.accent)
+        ground = theme.palette.band if chosen else theme.palette.paper
+        return Strip(canvas.line(0, CellStyle(theme.palette.text, ground=ground)), canvas.width)
 
     def on_focus(self) -> None:
         self.refresh()

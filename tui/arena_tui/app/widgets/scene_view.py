@@ -3,19 +3,19 @@
 from textual import events
 
 from arena.scene import Part, Scene
-from arena_tui.app.feed_poller import Spectator
-from arena_tui.app.widgets.canvas_view import Picture
+from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.render.canvas import Canvas, width_of
 from arena_tui.render.layout import Box, Need, Size, need_of, pages
 from arena_tui.render.scene import picture
-from arena_tui.render.theme import Pen
+from arena_tui.render.theme import CellStyle
 
 
-class Stage(Picture):
+class SceneView(CanvasView):
     """A click on a part enlarges it, and another brings the others back."""
 
-    def __init__(self, spectator: Spectator, id: str) -> None:
-        super().__init__(spectator, self._paint_scene, id)
+    def __init__(self, poller: FeedPoller, id: str) -> None:
+        super().__init__(poller, self._paint_scene, id)
         self.scene: Scene = []
         self.seats: list[str] = []
         self.empty = "No match has finished yet."
@@ -55,27 +55,27 @@ class Stage(Picture):
         return next((n for n, boxes in enumerate(self._pages) if self._chosen in boxes), 0)
 
     def _paint_scene(self, canvas: Canvas) -> None:
-        ink, size = self.spectator.ink(self.seats), (canvas.width, canvas.height)
+        theme, size = self.poller.theme(self.seats), (canvas.width, canvas.height)
         if not self.scene:
             self._pages = []
-            canvas.centre(canvas.width // 2, canvas.height // 2, self.empty, ink.faint)
+            canvas.centre(canvas.width // 2, canvas.height // 2, self.empty, theme.faint)
             return
         if self.zoomed:
             self._pages = [{place: Box(0, 0, *size)} for place in range(len(self.scene))]
         else:
             self._pages = pages(tuple(map(self._need, range(len(self.scene)))), size, self._main)
-        look = ink.palette, self.seats, self.spectator.state.labels
+        look = theme.palette, self.seats, self.poller.state.labels
         before, self._drawn = self._drawn, {}
         for place, box in self._pages[self._page].items():
             part, old = self.scene[place], before.get(box)
             if old is None or old[0] is not part or old[1] != look:
-                old = part, look, picture(part, box.width, box.height, ink)
+                old = part, look, picture(part, box.width, box.height, theme)
             self._drawn[box] = old
             canvas.paste(box.x, box.y, old[2])
         if len(self._pages) > 1:
-            self._paint_page_number(canvas, ink.faint)
+            self._paint_page_number(canvas, theme.faint)
 
-    def _paint_page_number(self, canvas: Canvas, pen: Pen) -> None:
+    def _paint_page_number(self, canvas: Canvas, style: CellStyle) -> None:
         """In the frame of the part at the top right, and briefly if its title needs the room."""
         boxes = self._pages[self._page]
         place = max(boxes, key=lambda place: (-boxes[place].y, boxes[place].x))
@@ -84,7 +84,7 @@ class Stage(Picture):
         if len(text) > room:
             text = text.removeprefix(" page")
             text = "…" * (len(text) > room) + text
-        canvas.right(canvas.width - 2, 0, text, pen)
+        canvas.right(canvas.width - 2, 0, text, style)
 
     def _need(self, place: int) -> Need:
         """A part's need never shrinks, so that the tiles do not jump about as the frames pass."""

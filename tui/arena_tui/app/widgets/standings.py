@@ -9,19 +9,19 @@ from arena_tournaments.views.numbers import (
     margin,
     marked_rank,
 )
-from arena_tui.app.widgets.row_list import Rows
+from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
 from arena_tui.render.series import Axis
-from arena_tui.render.theme import Ink
+from arena_tui.render.theme import Theme
 
 PAGE = 200
 
 
-class Standings(Rows):
+class Standings(RowList):
     """Scores, with their intervals as bars on one axis."""
 
     def update(self) -> None:
-        self.lines = lines = self.spectator.state.standings
+        self.lines = lines = self.poller.state.standings
         digits = digits_for([line.score for line in lines])
         self.ends = extent(lines)
         self.end_texts = [figure(end, digits) for end in self.ends]
@@ -43,7 +43,7 @@ class Standings(Rows):
         self.resize(len(lines))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        ink, widths = self.spectator.ink(), dict(self.widths)
+        theme, widths = self.poller.theme(), dict(self.widths)
         names = max(7, min(self.longest + 2, canvas.width // 2))
         left = 4 + len(str(self.count))
         for spared in ("played", "wins", "95%"):
@@ -56,29 +56,29 @@ class Standings(Rows):
             x += width
             end = x if name in ("score", "95%") else x + room + 2
             text = name if row is None else self.columns[name][row]
-            pen = {"score": BOLD, "faults": ink.alert}.get(name, PLAIN)
-            canvas.right(end, 0, text, ink.faint if row is None or text == "0" else pen)
+            style = {"score": BOLD, "faults": theme.alert}.get(name, PLAIN)
+            canvas.right(end, 0, text, theme.faint if row is None or text == "0" else style)
         if row is None:
-            canvas.write(left - 3, 0, "#  entrant", ink.faint)
+            canvas.write(left - 3, 0, "#  entrant", theme.faint)
             if room > sum(map(len, self.end_texts)):
-                canvas.write(bar, 0, self.end_texts[0], ink.faint)
-                canvas.right(bar + room, 0, self.end_texts[1], ink.faint)
+                canvas.write(bar, 0, self.end_texts[0], theme.faint)
+                canvas.right(bar + room, 0, self.end_texts[1], theme.faint)
             return
         line = self.lines[row]
         canvas.right(left - 1, 0, marked_rank(line))
-        label, pen = ink.named(line.entrant)
-        canvas.write(left, 0, clip(label, names), pen)
+        label, style = theme.named(line.entrant)
+        canvas.write(left, 0, clip(label, names), style)
         if room > 3:
-            _interval(canvas, line, Axis(*self.ends, bar, bar + room - 1), ink)
+            _interval(canvas, line, Axis(*self.ends, bar, bar + room - 1), theme)
 
     def target(self, row: int) -> str:
         return self.lines[row].entrant
 
 
-def _interval(canvas: Canvas, line: Standing, axis: Axis, ink: Ink) -> None:
-    badge = ink.badges.named(line.entrant)
-    pen, (low, high) = ink.of(badge), map(axis.cell, interval(line))
-    canvas.write(int(axis.first), 0, "┈" * (low - int(axis.first)), ink.rule)
+def _interval(canvas: Canvas, line: Standing, axis: Axis, theme: Theme) -> None:
+    badge = theme.badges.named(line.entrant)
+    style, (low, high) = theme.of(badge), map(axis.cell, interval(line))
+    canvas.write(int(axis.first), 0, "┈" * (low - int(axis.first)), theme.rule)
     if high > low:
-        canvas.write(low, 0, f"┣{'━' * (high - low - 1)}┫", pen)
-    canvas.write(axis.cell(line.score), 0, badge.shape if badge else "●", pen)
+        canvas.write(low, 0, f"┣{'━' * (high - low - 1)}┫", style)
+    canvas.write(axis.cell(line.score), 0, badge.shape if badge else "●", style)
