@@ -29,5 +29,5 @@ $(VENV)/.run: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev,dask,pettingzoo]'
+	$(BIN)/pip install --quiet --editable '.[dev,dask,openspiel,pettingzoo,web]'
 	@touch $@ $(VENV)/.run

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from arena.actions import Choices, as_numbers
 from arena.agent import Agent, Outcome, Seat
+from arena.catalogue.registry import agent_class
 from arena.definition import Arena, Rules, TimeLimits
 from arena.errors import IllegalActionError, InputError
 from arena.game import Game
-from arena.hooks import AgentEntry, StudyEntry, hookimpl
+from arena.hooks import AgentEntry, FormatEntry, StudyEntry, hookimpl
 from arena.intervals import half_width
 from arena.limits import NOTE_NUMBERS
 from arena.records.results import Fault, MatchRecord, SeatResult
@@ -32,6 +33,7 @@ __all__ = [
     "Claim",
     "Fault",
     "Findings",
+    "FormatEntry",
     "Frame",
     "Game",
     "IllegalActionError",
@@ -48,6 +50,7 @@ __all__ = [
     "StudyEntry",
     "TimeLimits",
     "View",
+    "agent_class",
     "as_numbers",
     "by_seed",
     "derive",

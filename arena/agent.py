@@ -27,7 +27,7 @@ class Seat:
     setup: Any
     """What this match reveals before it starts, such as a scenario."""
     seed: int | np.random.Generator = field(repr=False)
-    """Of `rng`, which is made only for an agent that draws."""
+    """The seed of `rng`. The generator is made on first use."""
     product: bytes | None = None
     """What this entrant's `practise` returned."""
     publish: Callable[[str, ArrayLike], None] = field(default=lambda name, value: None, repr=False)

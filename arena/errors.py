@@ -16,7 +16,15 @@ class IllegalActionError(Exception):
     """The rules do not allow an action. The message names the value and what is allowed."""
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+class UnknownNameError(InputError):
+    """A name is not among those that are known. `kind` says what it should have named."""
+
+    def __init__(self, message: str, kind: str = "", name: str = "") -> None:
+        super().__init__(message)
+        self.kind, self.name = kind, name
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> UnknownNameError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     names = sorted(known)
     folded = {candidate.casefold(): candidate for candidate in names}
@@ -24,7 +32,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     guess = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")
     choices = f" Choose from: {listed}." if names else " There are none."
-    return InputError(f"unknown {kind} {name!r}.{guess}{choices}")
+    return UnknownNameError(f"unknown {kind} {name!r}.{guess}{choices}", kind, name)
 
 
 class MismatchError(Exception):

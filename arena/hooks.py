@@ -33,6 +33,15 @@ class StudyEntry:
     summary: str
 
 
+@dataclass(frozen=True)
+class FormatEntry:
+    """A named format. Its `module:Class` reference is imported only where it is used."""
+
+    name: str
+    reference: str
+    summary: str
+
+
 @hookspec
 def arena_arenas() -> Iterable[Arena[Any]]:
     """Give the plugin's arenas."""
@@ -48,6 +57,12 @@ def arena_agents() -> Iterable[AgentEntry]:
 @hookspec
 def arena_studies() -> Iterable[StudyEntry]:
     """Give the plugin's studies."""
+    return ()
+
+
+@hookspec
+def arena_formats() -> Iterable[FormatEntry]:
+    """Give the plugin's tournament formats."""
     return ()
 
 

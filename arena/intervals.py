@@ -12,7 +12,7 @@ def student(freedom: float, level: float = 0.95) -> float:
 
 
 def half_width(samples: ArrayLike, level: float = 0.95) -> NDArray[np.float64]:
-    """Of the interval for the mean along the first axis, which needs two samples or more."""
+    """Half the interval for the mean along the first axis. It needs two samples or more."""
     values = np.asarray(samples, np.float64)
     error = values.std(axis=0, ddof=1) / np.sqrt(len(values))
     return np.asarray(student(len(values) - 1, level) * error)

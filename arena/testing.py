@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from arena.catalogue.registry import registry
-from arena.checks.agent import admit, check_entrant, opponents_for, play_whole
+from arena.checks.agent import check_entrant, opponents_for
 from arena.checks.game import check_game
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.entrants.syntax import Entry, Given
 from arena.errors import MismatchError
+from arena.hosting.admission import admit
 from arena.hosting.hosts import Hosts
 from arena.inputs.rules import resolve_rules
+from arena.match.play import practise_and_play
 from arena.match.replay import verify
 from arena.plans.conditions import Conditions, Host, conditions
 from arena.plans.trial import Trial
@@ -39,10 +41,9 @@ def play(
     with Hosts() as hosts:
         seating, blobs = admit(terms, entrants, hosts)
         terms.check_seats(len(seating))
-        record, practices = play_whole(Trial(terms, str(seed), 0).plan(seating), hosts, blobs)
-    for seat, practice in practices.items():
-        record.seats[seat].log = practice.log + record.seats[seat].log
-    practised = {seat: practice.notes for seat, practice in practices.items()}
+        record, practised = practise_and_play(
+            Trial(terms, str(seed), 0).plan(seating), hosts, blobs
+        )
     return Played(0, record.seats, lambda: unpack_view(record.view).after_practice(practised))
 
 
@@ -83,7 +84,7 @@ def check_arena(
         for number, first in enumerate((entrant, absent)):
             seating = [first, *opponents_for(definition, terms, entrant)]
             plan = Trial(terms, "check", number).plan(seating)
-            record, _ = play_whole(plan, hosts, blobs)
+            record, _ = practise_and_play(plan, hosts, blobs)
             try:
                 for seat in record.seats:
                     if seat.fault and seat.entrant != absent.number:

@@ -25,3 +25,7 @@ def show(value: object) -> str:
     """A short text for a value, the same whether or not it crossed a socket."""
     plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     return reprlib.repr(list(plain) if isinstance(plain, tuple) else plain)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

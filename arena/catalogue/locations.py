@@ -1,5 +1,6 @@
 """Where Python and its installed packages are. These are public: a confined agent may read them."""
 
+import os
 import site
 import sysconfig
 from functools import cache
@@ -22,15 +23,14 @@ def location(package: str) -> Path | None:
 def library_folders() -> tuple[Path, ...]:
     """The standard library, the site folders and Arena's core, but never a whole checkout."""
     folders = [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
-    folders += [
-        *site.getsitepackages(),
-        *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),
-    ]
+    folders += site.getsitepackages()
+    if site.ENABLE_USER_SITE:
+        folders.append(site.getusersitepackages())
     packages = map(location, ("arena", "arena_protocols", "msgspec", "numpy", "scipy"))
     return tuple({Path(folder).resolve(): None for folder in (*folders, *packages) if folder})
 
 
 def is_installed(path: Path) -> bool:
     """Whether `path` lies in one of the library folders."""
-    whole = f"{path.resolve()}/"
-    return any(whole.startswith(f"{folder}/") for folder in library_folders())
+    whole = f"{path.resolve()}{os.sep}"
+    return any(whole.startswith(f"{folder}{os.sep}") for folder in library_folders())

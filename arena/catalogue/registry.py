@@ -1,6 +1,7 @@
-"""The arenas, agents and studies of the installed plugins."""
+"""The arenas, agents, studies and formats of the installed plugins."""
 
 import logging
+import pkgutil
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import metadata
@@ -11,7 +12,7 @@ import pluggy
 from arena import hooks
 from arena.definition import Arena
 from arena.errors import InputError, unknown
-from arena.hooks import AgentEntry, StudyEntry
+from arena.hooks import AgentEntry, FormatEntry, StudyEntry
 from arena.records.results import MatchRecord
 
 DISTRIBUTION = "arena-testbed"
@@ -60,6 +61,7 @@ class Registry:
         self.distributions: dict[str, metadata.Distribution | None] = {}
         """By the top-level package of each plugin."""
         self._offers: list[tuple[str, object]] = []
+        self._agents: dict[str, Names[AgentEntry]] = {}
         for point in sorted(entry_points, key=lambda point: point.name):
             try:
                 self._load(point)
@@ -76,7 +78,7 @@ class Registry:
             self._manager.check_pending()
             offers = [
                 offer
-                for hook in ("arena_arenas", "arena_agents", "arena_studies")
+                for hook in ("arena_arenas", "arena_agents", "arena_studies", "arena_formats")
                 for result in self._manager.subset_hook_caller(hook, others)()
                 for offer in result
             ]
@@ -96,15 +98,26 @@ class Registry:
 
     def agents(self, arena: Arena[Any]) -> Names[AgentEntry]:
         """The agents of one arena, with the learners if it can have a task."""
-        homes = (arena.name, None) if arena.practice else (arena.name,)
-        claims = [claim for claim in self._offered(AgentEntry) if claim[2].arena in homes]
-        return Names(f"{arena.name} agent", claims, self.warnings)
+        if arena.name not in self._agents:
+            homes = (arena.name, None) if arena.practice else (arena.name,)
+            claims = [claim for claim in self._offered(AgentEntry) if claim[2].arena in homes]
+            self._agents[arena.name] = Names(f"{arena.name} agent", claims, self.warnings)
+        return self._agents[arena.name]
+
+    def formats(self, built_in: Iterable[FormatEntry]) -> Names[FormatEntry]:
+        """The formats that come with Arena, and those of the plugins."""
+        claims = [(DISTRIBUTION, entry.name, entry) for entry in built_in]
+        return Names("format", claims + self._offered(FormatEntry), self.warnings)
 
     def announce(self, record: MatchRecord) -> None:
         """Tell plugins of a stored match. A plugin's failure does not stop the tournament."""
         for listener in self._manager.hook.arena_match_recorded.get_hookimpls():
             try:
-                listener.function(*[record][: len(listener.argnames)])
+                # pluggy lets an implementation leave out the arguments that it does not use.
+                if listener.argnames:
+                    listener.function(record)
+                else:
+                    listener.function()
             except Exception as error:
                 log.warning("plugin %s failed on a match: %r", listener.plugin_name, error)
 
@@ -118,11 +131,18 @@ def _check_offer(offer: object) -> None:
         rules = offer.rules.__struct_fields__
         if len(offer.rules.__struct_defaults__) < len(rules):
             raise TypeError(f"the rule {rules[0]} of {title} has no default")
-    if not isinstance(offer, Arena | AgentEntry | StudyEntry) or not offer.name:
-        raise TypeError(f"{offer!r} is not a named Arena, AgentEntry or StudyEntry")
+    if not isinstance(offer, Arena | AgentEntry | StudyEntry | FormatEntry) or not offer.name:
+        raise TypeError(f"{offer!r} is not a named Arena, AgentEntry, StudyEntry or FormatEntry")
 
 
 @cache
 def registry() -> Registry:
     """The registry of this installation, loaded on first use."""
     return Registry(metadata.entry_points(group="arena"))
+
+
+def agent_class(arena: str, name: str) -> type[Any]:
+    """The class of a registered agent, for a subclass to build on. Its module may move."""
+    entry = registry().agents(registry().arenas[arena])[name]
+    found: type[Any] = pkgutil.resolve_name(entry.reference)
+    return found

@@ -10,14 +10,11 @@ from arena.catalogue.registry import registry
 from arena.definition import Arena
 from arena.entrants.entrant import Entrant, resolve_entrants
 from arena.entrants.source import Blobs
-from arena.entrants.syntax import Given, parse_entries
+from arena.entrants.syntax import parse_entries
 from arena.hosting.hosts import Hosts, host_of
-from arena.match.play import play
-from arena.match.practice import practice_blob, practise
+from arena.match.play import practise_and_play
 from arena.plans.conditions import Conditions
-from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
-from arena.records.results import MatchRecord, PracticeRecord
 
 
 class Verdict(Struct):
@@ -26,26 +23,6 @@ class Verdict(Struct):
     passed: list[str]
     failure: str | None = None
     log: str = ""
-
-
-def admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
-    """Entrants and their submissions, or the error for what is wrong with how they were given."""
-    blobs: Blobs = {}
-    entrants = resolve_entrants(terms.playable_arena(), parse_entries(given), blobs=blobs)
-    hosts.admit(terms, entrants, blobs.__getitem__)
-    return entrants, blobs
-
-
-def play_whole(
-    plan: MatchPlan, hosts: Hosts, blobs: Blobs
-) -> tuple[MatchRecord, dict[int, PracticeRecord]]:
-    """Play a match, after any practice that `blobs` lacks. Gives the new practices by seat."""
-    practices = {}
-    for seat, practice in plan.practices().items():
-        if practice.id not in blobs:
-            practices[seat] = practise(practice, hosts, blobs.__getitem__)
-            blobs[practice.id] = practice_blob(practices[seat])
-    return play(plan, hosts, blobs.__getitem__), practices
 
 
 def opponents_for(arena: Arena[Any], terms: Conditions, entrant: Entrant) -> Sequence[Entrant]:
@@ -70,16 +47,16 @@ def check_entrant(terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blob
     for plan in (opening, second.plan([*partners, entrant]), opening):
         if len(digests) == 2 and (own := opening.practices().get(0)):
             del blobs[own.id]
-        record, practices = play_whole(plan, hosts, blobs)
+        record, _ = practise_and_play(plan, hosts, blobs)
         digests.append(record.digest)
-        for index, seat in enumerate(record.seats):
+        for seat in record.seats:
             if seat.entrant == entrant.number and seat.fault:
-                loaded = not seat.fault.reason.startswith("loading")
-                log = practices[index].log + seat.log if index in practices else seat.log
-                return Verdict(["loads"] * loaded, f"{seat.fault.kind}, {seat.fault.reason}", log)
+                passed = [] if seat.fault.stage == "loading" else ["loads"]
+                return Verdict(passed, f"{seat.fault.kind}, {seat.fault.reason}", seat.log)
 
-    timed = host_of(entrant.source, terms.host) != "inline"
-    passed = ["loads", "plays legally", *["plays in time"] * timed]
+    passed = ["loads", "plays legally"]
+    if host_of(entrant.source, terms.host) != "inline":
+        passed.append("plays in time")
     if digests[0] != digests[-1]:
         advice = "Draw from self.seat.rng, and do not let the clock decide."
         return Verdict(passed, f"it played differently on the same seed. {advice}")

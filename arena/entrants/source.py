@@ -34,28 +34,45 @@ Fetch = Callable[[str], bytes]
 """Gives a blob by its key."""
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, omit_defaults=True):
     """An agent's code."""
 
-    kind: Literal["installed", "submission", "broken", "remote"]
+    kind: Literal["registered", "installed", "submission", "broken", "remote"]
     reference: str
-    """`module:Class`, `file.py:Class`, `file.py:` for its only agent, or why it is broken."""
+    """A registered name, `module:Class`, `file.py:Class` or `file.py:` for its only agent.
+
+    For a broken source, it says why that is broken.
+    """
     content: str = ""
     """A submission's hash, or `distribution==version`."""
+    arena: str = ""
+    """The arena in which a registered name is looked up."""
+
+    @property
+    def target(self) -> str:
+        """The reference to load. A name is looked up now, so its module may have moved."""
+        if self.kind != "registered":
+            return self.reference
+        return registry().agents(registry().arenas[self.arena])[self.reference].reference
 
     @property
     def module(self) -> str:
-        return self.reference.rpartition(":")[0]
+        return self.target.rpartition(":")[0]
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether its code is on the machine, and not in the results."""
+        return self.kind in ("registered", "installed")
 
     @property
     def content_here(self) -> str | None:
         """For an installed source, the distribution and version that would run on this machine."""
-        return _distribution(self.module) if self.kind == "installed" else self.content
+        return _distribution(self.module) if self.is_installed else self.content
 
     @property
     def is_own(self) -> bool:
         """Whether it is this distribution's. A stored claim is not taken on trust."""
-        return self.kind == "installed" and f"{self.content_here}".startswith(f"{DISTRIBUTION}==")
+        return self.is_installed and f"{self.content_here}".startswith(f"{DISTRIBUTION}==")
 
 
 def split_class(text: str) -> tuple[str, str]:
@@ -70,7 +87,7 @@ def resolve_source(
     """The default label and the source of a name or a path. A submission is added to `blobs`."""
     agents, text = registry().agents(arena), os.fspath(given)
     if isinstance(given, str) and text in agents.items:
-        return text, _module_source(agents[text].reference, blobs)
+        return text, _registered_source(arena, text, blobs)
     place, name = split_class(text)
     path = folder / os.path.expanduser(place)  # noqa: PTH111 (it never raises)
     if place and exists(path):
@@ -78,8 +95,11 @@ def resolve_source(
     if "/" in place or place.lower().endswith((".py", ".zip")):
         raise InputError(f"there is no file or folder {path}")
     if name and re.fullmatch(r"\w+(\.\w+)*", place):
+        names = {entry.reference: entry.name for entry in agents.items.values()}
+        if text in names:
+            return name, _registered_source(arena, names[text], blobs)
         return name, _module_source(text, blobs)
-    return text, _module_source(agents[text].reference, blobs)
+    return text, _registered_source(arena, text, blobs)
 
 
 def class_source(agent: type[Agent], blobs: Blobs) -> Source:
@@ -133,6 +153,13 @@ def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
     except BrokenSubmissionError as error:
         return label, Source("broken", str(error))
     return label, _submission(whole.name, files, f"{main}:{name}", blobs)
+
+
+def _registered_source(arena: Arena[Any], name: str, blobs: Blobs) -> Source:
+    source = _module_source(registry().agents(arena)[name].reference, blobs)
+    if not source.is_installed:
+        return source
+    return Source("registered", name, source.content, arena.name)
 
 
 def _module_source(reference: str, blobs: Blobs) -> Source:

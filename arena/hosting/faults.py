@@ -1,16 +1,20 @@
 """Turning an agent's exception into a fault. Both the referee's side and the agent's do this."""
 
+import bdb
+import os
 import traceback
 from pathlib import Path
 
-from arena.errors import IllegalActionError
+from arena.errors import IllegalActionError, StoppedError
 from arena.records.results import FaultKind
 
-_OUR_FRAMES = (str(Path(__file__).parents[1]) + "/", "<frozen ")
+_OUR_FRAMES = (str(Path(__file__).parents[1]) + os.sep, "<frozen ")
 
 
 class FaultError(Exception):
     """A fault whose kind and reason are already known."""
+
+    refuses_parameters = False
 
     def __init__(self, kind: FaultKind, reason: str) -> None:
         super().__init__(reason)
@@ -20,8 +24,14 @@ class FaultError(Exception):
 class ParameterError(FaultError):
     """The agent does not take the parameters that it was given."""
 
+    refuses_parameters = True
+
     def __init__(self, reason: str) -> None:
         super().__init__("crash", reason)
+
+
+NOT_THE_AGENTS = (KeyboardInterrupt, bdb.BdbQuit, StoppedError)
+"""These end the run, and are nobody's fault."""
 
 
 def diagnose(error: BaseException, folder: str | None = None) -> tuple[FaultError, str]:
@@ -41,4 +51,4 @@ def diagnose(error: BaseException, folder: str | None = None) -> tuple[FaultErro
         )
     else:
         fault = FaultError("crash", f"{type(error).__name__}: {report}".removesuffix(": "))
-    return fault, text.replace(f"{folder}/", "") if folder else text
+    return fault, text.replace(folder + os.sep, "") if folder else text

@@ -16,7 +16,7 @@ from arena.hosting.agent_side.driver import Load
 from arena.hosting.inline_player import InlinePlayer
 from arena.hosting.player import Player
 from arena.hosting.players import Players
-from arena.hosting.process.fork_client import Fork, ForkClient, cannot_confine
+from arena.hosting.process.fork_client import Child, Fork, ForkClient, cannot_confine
 from arena.hosting.process.preload import slow_imports
 from arena.hosting.sandbox.scratch import erase
 from arena.hosting.stream_player import StreamPlayer
@@ -82,25 +82,39 @@ class Hosts:
         """A fresh player for an entrant: at the end of `stream` if there is one, else local."""
         if stream is not None:
             return StreamPlayer(note_log, None, stream, terms.limits)
+        load = self.load_message(entrant, seed, fetch)
+        if host_of(entrant.source, terms.host) == "inline":
+            return InlinePlayer(note_log, load)
+        stream, child = self.fork(terms, entrant.source, fetch, learner)
+        return StreamPlayer(note_log, load, stream, terms.limits, child)
+
+    def load_message(self, entrant: Entrant, seed: int, fetch: Fetch) -> Load:
+        """The message that builds an entrant's agent. A submission is unpacked first."""
         if self._fork_client and self._fork_client.lost:
             self.close()
-        source, host = entrant.source, host_of(entrant.source, terms.host)
+        source, folder = entrant.source, None
         if source.kind == "remote":
             raise InputError(
                 f"{entrant.label} played from its own machine, so its code is not here"
             )
-        folder, imports = None, [source.module] * (host != "inline" and source.is_own)
+        if source.kind == "submission":
+            folder, _ = self._unpacked(source.content, fetch)
+        return Load(source, entrant.parameters, folder, seed)
+
+    def fork(
+        self, terms: Conditions, source: Source, fetch: Fetch, learner: bool
+    ) -> tuple[socket.socket, Child]:
+        """Start a process for an agent. It waits for its `Load` message on the stream."""
+        folder = None
+        imports: list[str] = []
         if source.kind == "submission":
             folder, imports = self._unpacked(source.content, fetch)
-        load = Load(source, entrant.parameters, folder, seed)
-        if host == "inline":
-            return InlinePlayer(note_log, load)
-
+        elif source.is_own:
+            imports = [source.module]
         self._fork_client = self._fork_client or ForkClient(self._folder())
         rules = public_rules(registry().arenas[terms.arena], terms.rules) if learner else None
-        request = Fork(host == "confined", folder, terms.arena, imports, rules)
-        stream, child = self._fork_client.fork(request)
-        return StreamPlayer(note_log, load, stream, terms.limits, child)
+        confined = host_of(source, terms.host) == "confined"
+        return self._fork_client.fork(Fork(confined, folder, terms.arena, imports, rules))
 
     def admit(self, terms: Conditions, entrants: Sequence[Entrant], fetch: Fetch) -> None:
         """Refuse what the organiser got wrong: a host that cannot be had, or bad parameters.
@@ -141,7 +155,7 @@ def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
         entries = registry().agents(arena).items.values()
         learners = {entry.reference for entry in entries if entry.arena is None}
         for entrant in entrants:
-            if entrant.source.reference in learners:
+            if entrant.source.target in learners:
                 raise InputError(
                     f"{entrant.label} is a learner, and {arena.name} has no practice task under "
                     f"these rules. See `arena list {arena.name}`."

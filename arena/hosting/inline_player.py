@@ -1,11 +1,9 @@
 """An agent in the referee's own process: quick, open to a debugger, and without time limits."""
 
-import sys
-from pathlib import Path
-
 from arena.hosting.agent_side.driver import Driver, Load
-from arena.hosting.agent_side.loading import forget
+from arena.hosting.agent_side.loading import unload
 from arena.hosting.player import Player
+from arena.hosting.streams import Streams
 from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import Message
 
@@ -16,18 +14,13 @@ class InlinePlayer(Player):
         self._folder = load.folder
         self._driver = Driver(note_log.add)
 
+    def attach(self, seat: int, streams: Streams) -> None:
+        """The referee calls an inline agent directly, so it needs no stream."""
+
     def reply(self, message: Message) -> Message:
-        if isinstance(message, Load):
-            self._forget()
         answer = self._driver.reply(message)
         self.decide = self._driver.agent.act
         return answer
 
     def close(self) -> None:
-        self._forget()
-        if self._folder in sys.path:
-            sys.path.remove(self._folder)
-
-    def _forget(self) -> None:
-        if self._folder:
-            forget(f"{Path(self._folder).parent}/")
+        unload(self._folder)

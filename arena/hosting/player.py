@@ -1,38 +1,20 @@
 """An agent as the referee sees it, wherever it runs."""
 
-import bdb
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena import limits
-from arena.errors import StoppedError
-from arena.hosting.faults import ParameterError, diagnose
+from arena.hosting.agent_side.driver import Load
+from arena.hosting.faults import diagnose
+from arena.hosting.log import Log
 from arena.records.notes import NoteLog
-from arena.records.results import Fault
+from arena.records.results import Fault, Stage
 from arena.text import one_line
 from arena_protocols.agent_messages import Message
 
-
-class Log:
-    """An agent's output. Past the limit it keeps the start and the end, where a traceback is."""
-
-    def __init__(self) -> None:
-        self._data = bytearray()
-        self._dropped = 0
-
-    def write(self, data: bytes) -> None:
-        self._data += data
-        if (excess := len(self._data) - limits.LOG) > 0:
-            del self._data[limits.LOG // 2 : limits.LOG // 2 + excess]
-            self._dropped += excess
-
-    def text(self) -> str:
-        data = self._data
-        if self._dropped:
-            gap = f"\n[{self._dropped:,} bytes left out]\n".encode()
-            data = data[: limits.LOG // 2] + gap + data[limits.LOG // 2 :]
-        return data.decode(errors="replace")
+if TYPE_CHECKING:
+    from arena.hosting.streams import Streams
 
 
 class Player(ABC):
@@ -41,7 +23,7 @@ class Player(ABC):
     decide: Callable[[Any], Any]
     """Gives the action for an observation, or raises."""
 
-    def __init__(self, note_log: NoteLog, load: Message | None) -> None:
+    def __init__(self, note_log: NoteLog, load: Load | None) -> None:
         self.note_log = note_log
         self.load = load
         """The message that loads its agent. A remote player loads its own."""
@@ -54,6 +36,10 @@ class Player(ABC):
         """The exception of an inline agent, for a debugger."""
 
     @abstractmethod
+    def attach(self, seat: int, streams: "Streams") -> None:
+        """Have `streams` carry this player's questions and answers, if it has a stream."""
+
+    @abstractmethod
     def reply(self, message: Message) -> Message:
         """Give the answer to anything but an observation, or raise."""
 
@@ -61,16 +47,15 @@ class Player(ABC):
     def close(self) -> None:
         """End the agent. It is harmless to call this again."""
 
-    def blame(self, error: BaseException, when: str) -> None:
+    def blame(self, error: BaseException, stage: Stage) -> None:
         """Take an exception from `reply` or `decide` as this player's fault."""
-        if isinstance(error, KeyboardInterrupt | bdb.BdbQuit | StoppedError):
-            raise error
-        fault, text = diagnose(error, getattr(self.load, "folder", None))
-        self.log.write(text.encode(errors="replace"))
-        self.crash = error if text else None
-        if isinstance(fault, ParameterError):
+        fault, traceback = diagnose(error, self.load.folder if self.load else None)
+        self.log.write(traceback.encode(errors="replace"))
+        self.crash = error if traceback else None
+        if fault.refuses_parameters:
             self.refusal = one_line(str(fault), limits.REASON)
-        self.fail(Fault(fault.kind, one_line(f"{when}: {fault}", limits.REASON)))
+        when = f"move {self.moves}" if stage == "move" else stage
+        self.fail(Fault(fault.kind, one_line(f"{when}: {fault}", limits.REASON), stage))
 
     def fail(self, fault: Fault) -> None:
         self.fault = fault

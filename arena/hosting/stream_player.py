@@ -9,9 +9,11 @@ from typing import Any
 from arena import limits
 from arena.definition import TimeLimits
 from arena.errors import IllegalActionError
+from arena.hosting.agent_side.driver import Load
 from arena.hosting.faults import FaultError, ParameterError
 from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
+from arena.hosting.streams import Streams
 from arena.hosting.time_budget import TimeBudget
 from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import (
@@ -34,14 +36,14 @@ _decode_product = Decoder(Practised)
 
 
 class StreamPlayer(Player):
-    """A `child` process of this host or, with none, a remote player. A switchboard drives it."""
+    """A `child` process of this host or, with none, a remote player. `Streams` drives it."""
 
     poller: "select.poll"
 
     def __init__(
         self,
         note_log: NoteLog,
-        load: Message | None,
+        load: Load | None,
         stream: socket.socket,
         times: TimeLimits,
         child: Child | None = None,
@@ -50,7 +52,7 @@ class StreamPlayer(Player):
         stream.setblocking(False)
         self.stream, self.child = stream, child
         self.descriptors = [stream.fileno(), *([child.output] if child else [])]
-        """Those that are being watched."""
+        """The descriptors that are being watched."""
         self.waiting = False
         self.budgets: tuple[TimeBudget, ...] = ()
         self._frames = FrameReader()
@@ -66,6 +68,10 @@ class StreamPlayer(Player):
         self._moving = self._move, TimeBudget(times.match, "for all its moves", pid)
         self._finishing = TimeBudget(times.start, "to finish", pid)
         self._practising = TimeBudget(times.practice, "for practice", pid)
+
+    def attach(self, seat: int, streams: Streams) -> None:
+        self.poller = streams.poller
+        streams.add(seat, self)
 
     def ask(self, message: Message) -> None:
         """Start sending a question."""

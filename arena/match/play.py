@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Raw
 
 from arena.definition import Arena
-from arena.entrants.source import Fetch
+from arena.entrants.source import Blobs, Fetch
 from arena.errors import StoppedError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
@@ -18,6 +18,7 @@ from arena.match.practice import (
     PracticeResult,
     Remote,
     decode_practice_result,
+    practise_for,
 )
 from arena.match.referee import run_game
 from arena.plans.plan import MatchPlan
@@ -25,7 +26,7 @@ from arena.records.action_log import ActionLog
 from arena.records.frames import FrameSampler, pack_view
 from arena.records.notes import NoteLog, last_numbers
 from arena.records.results import MatchRecord, SeatResult
-from arena.records.view import View
+from arena.records.view import Notes, View
 from arena_protocols.agent_messages import VERSION, Finish, Message, Start
 from arena_protocols.codec import encode
 
@@ -103,7 +104,7 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
         practised = practices[index].metrics if index in practices else {}
         # The arena's metrics come first, and no note replaces one.
         metrics = own.metrics | practised | last_numbers(notes[-1]) | own.metrics
-        score = min(own.score, forfeit) if player.fault else own.score
+        score = final_score(own.score, player.fault is not None, forfeit)
         who = seat.entrant.number, seat.entrant.label
         results.append(SeatResult(*who, score, metrics, player.fault, player.log.text()))
 
@@ -131,3 +132,23 @@ def match_digest(plan: MatchPlan, actions_hash: bytes, results: list[SeatResult]
     return hashlib.sha256(
         encode((plan.round, plan.position, plan.seed, actions_hash, seats))
     ).digest()
+
+
+def practise_and_play(
+    plan: MatchPlan, hosts: Hosts, blobs: Blobs
+) -> tuple[MatchRecord, dict[int, Notes]]:
+    """Play a match in this process, after any practice that `blobs` lacks.
+
+    What a new practice printed comes first in its seat's log. Its notes are given by seat.
+    """
+    practices = practise_for(plan, hosts, blobs)
+    record, notes = play(plan, hosts, blobs.__getitem__), {}
+    for index, seat in enumerate(record.seats):
+        if practice := practices.pop(seat.entrant, None):
+            seat.log, notes[index] = practice.log + seat.log, practice.notes
+    return record, notes
+
+
+def final_score(score: float, faulted: bool, forfeit: float) -> float:
+    """A seat that has faulted scores the forfeit at most."""
+    return min(score, forfeit) if faulted else score

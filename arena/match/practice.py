@@ -2,15 +2,15 @@
 
 import socket
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec import Struct
 
-from arena.entrants.source import Fetch
+from arena.entrants.source import Blobs, Fetch
 from arena.hosting.hosts import Hosts
 from arena.hosting.players import Players
 from arena.inputs.rules import public_rules
-from arena.plans.plan import PracticePlan
+from arena.plans.plan import MatchPlan, PracticePlan
 from arena.records.notes import NoteLog, last_numbers
 from arena.records.results import Fault, PracticeRecord
 from arena.records.view import PRACTICE
@@ -67,3 +67,20 @@ def practise(
     return PracticeRecord(
         plan.id, number, note_log.notes(), True, product, player.fault, player.log.text()
     )
+
+
+def due_practices(
+    matches: Iterable[MatchPlan], is_done: Callable[[str], bool]
+) -> list[PracticePlan]:
+    """The practices that must come before these matches. `is_done` knows a practice by its id."""
+    wanted = {each.id: each for plan in matches for each in plan.practices().values()}
+    return [practice for key, practice in wanted.items() if not is_done(key)]
+
+
+def practise_for(plan: MatchPlan, hosts: Hosts, blobs: Blobs) -> dict[int, PracticeRecord]:
+    """Add to `blobs` the practices that a match lacks. Gives their records by entrant number."""
+    records = {}
+    for practice in due_practices([plan], blobs.__contains__):
+        record = records[practice.entrant.number] = practise(practice, hosts, blobs.__getitem__)
+        blobs[practice.id] = practice_blob(record)
+    return records

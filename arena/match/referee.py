@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.errors import IllegalActionError
 from arena.game import Game
+from arena.hosting.faults import NOT_THE_AGENTS
 from arena.hosting.players import Players
 from arena.records.action_log import ActionLog, Actions
 from arena.records.frames import FrameSampler
@@ -23,8 +24,8 @@ def run_game(game: Game, players: Players, action_log: ActionLog, frames: FrameS
 
 def decide(game: Game, players: Players, observations: Mapping[int, Any]) -> Actions:
     """A legal action for each seat that is asked. A seat that has faulted plays the idle one."""
-    if players.streamed:
-        players.collect_actions(observations)
+    if players.streams.by_seat:
+        players.streams.collect_actions(observations)
     actions = {}
     for seat in observations:
         player = players.by_seat[seat]
@@ -32,14 +33,16 @@ def decide(game: Game, players: Players, observations: Mapping[int, Any]) -> Act
             player.moves += 1
             try:
                 action = player.decide(observations[seat])
+            except NOT_THE_AGENTS:
+                raise
             except BaseException as error:
-                player.blame(error, f"move {player.moves}")
+                player.blame(error, "move")
             else:
                 try:
                     actions[seat] = game.check(seat, action)
                     continue
                 # An action so strange that it breaks the check is illegal too.
                 except Exception as error:
-                    player.blame(IllegalActionError(error), f"move {player.moves}")
+                    player.blame(IllegalActionError(error), "move")
         actions[seat] = game.check(seat, game.idle(seat))
     return actions

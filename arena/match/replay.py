@@ -7,7 +7,7 @@ from arena.entrants.source import Fetch
 from arena.errors import IllegalActionError, MismatchError
 from arena.game import Game
 from arena.hosting.hosts import Hosts
-from arena.match.play import match_digest, new_game, outcome, play
+from arena.match.play import final_score, match_digest, new_game, outcome, play
 from arena.plans.conditions import Host
 from arena.plans.plan import decode_plan, with_host
 from arena.records.action_log import ActionLog, Actions, read_actions
@@ -61,7 +61,7 @@ def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto")
         actions_hash, results = action_log.finish()[0], []
         for index, seat in enumerate(record.seats):
             own = outcome(game, index)
-            results.append((min(own.score, forfeit) if seat.fault else own.score, own.metrics))
+            results.append((final_score(own.score, seat.fault is not None, forfeit), own.metrics))
 
     if actions_hash != record.actions_hash:
         raise MismatchError("its actions are not those that were played")

@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.catalogue.registry import registry
-from arena.checks.agent import admit
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.entrants.syntax import Given
 from arena.errors import StoppedError
 from arena.game import Game
+from arena.hosting.admission import admit
 from arena.hosting.hosts import Hosts
 from arena.hosting.players import Players
 from arena.inputs.rules import resolve_rules
 from arena.match.play import new_game, outcome, start_players
-from arena.match.practice import practice_blob, practise
+from arena.match.practice import practise_for
 from arena.match.referee import decide
 from arena.plans.conditions import Host, conditions
 from arena.plans.plan import MatchPlan, SeatPlan
@@ -60,9 +60,7 @@ class SteppedMatches:
             for seat, who in zip(drawn.seats, seating, strict=True)
         ]
         plan, fetch = MatchPlan(self._terms, trial.seed, seats), self._blobs.__getitem__
-        for practice in plan.practices().values():
-            if practice.id not in self._blobs:
-                self._blobs[practice.id] = practice_blob(practise(practice, self._hosts, fetch))
+        practise_for(plan, self._hosts, self._blobs)
         self._players.close()
         self._players, self._game = Players(), new_game(plan)[1]
         self._labels = [seat.entrant.label for seat in seats]

@@ -9,6 +9,7 @@ from arena.catalogue.registry import registry
 from arena.definition import Arena, TimeLimits
 from arena.errors import InputError
 from arena.inputs.rules import typed_rules
+from arena.text import counted
 
 Host = Literal["auto", "inline", "process", "confined"]
 
@@ -40,7 +41,9 @@ class Conditions(Struct, frozen=True):
     def check_seats(self, seats: int) -> None:
         fewest, most = self.seat_range()
         if not fewest <= seats <= most:
-            allowed = f"{fewest}{f' to {most}' * (most > fewest)} seat{'s' * (most > 1)}"
+            allowed = counted(most, "seat")
+            if fewest < most:
+                allowed = f"{fewest} to {allowed}"
             raise InputError(f"{self.arena} has {allowed}, not {seats}")
 
 

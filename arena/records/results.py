@@ -7,6 +7,7 @@ from msgspec import Struct
 from arena.records.view import Notes
 
 FaultKind = Literal["crash", "exit", "timeout", "illegal", "disconnect"]
+Stage = Literal["loading", "practice", "start", "move", "finish"]
 
 
 class Fault(Struct, frozen=True):
@@ -14,6 +15,8 @@ class Fault(Struct, frozen=True):
 
     kind: FaultKind
     reason: str
+    stage: Stage = "move"
+    """What the agent was doing."""
 
 
 class SeatResult(Struct):

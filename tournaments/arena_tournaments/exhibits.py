@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.scene import Line, Matrix, Scene, Series, Table
+from arena.text import counted
 from arena_tournaments.analysis import Comparison, PointResults, Population
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.sweep_axes import caption, spell
-from arena_tournaments.views.numbers import counted, digits_for, figure, margin, marked_rank
+from arena_tournaments.views.numbers import digits_for, figure, margin, marked_rank
 
 MOST_LINES = 12
 MOST_PANELS = 6

@@ -11,9 +11,9 @@ from typing import Any
 from arena.catalogue.registry import registry
 from arena.scene import Table
 from arena.study import Findings, Played, Study
+from arena.text import counted
 from arena_tournaments.running.runner import Progress, run
 from arena_tournaments.store.reader import Reader
-from arena_tournaments.views.numbers import counted
 
 
 def load_study(name: str) -> Study:

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import os
 import pickle
 import sys
 from collections.abc import Mapping
@@ -26,7 +27,9 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
     """The class that a source names. `folder` holds a submission's files."""
     if source.kind == "broken":
         raise FaultError("crash", source.reference)
-    place, _, name = source.reference.rpartition(":")
+    place, _, name = source.target.rpartition(":")
+    if folder:
+        _forget_submissions(folder)
     if folder and place == PICKLE:
         agent: type[Agent] = pickle.loads(Path(folder, place).read_bytes())
         return agent
@@ -40,11 +43,20 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
     return _find_class(module, place, name, folder)
 
 
-def forget(folder: str) -> None:
-    """Drop a submission's modules, so that the next in this process gets helpers of its own."""
+def unload(folder: str | None) -> None:
+    """Undo what loading the submission in `folder` did to a process that goes on running."""
+    if folder:
+        _forget_submissions(folder)
+        if folder in sys.path:
+            sys.path.remove(folder)
+
+
+def _forget_submissions(folder: str) -> None:
+    """Drop the modules of this submission and those beside it, so that each has its own helpers."""
+    root = f"{Path(folder).parent}{os.sep}"
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and file.startswith(folder):
+        if isinstance(file, str) and file.startswith(root):
             del sys.modules[name]
 
 
@@ -102,8 +114,8 @@ def _import_file(path: Path) -> ModuleType:
             f"along, put them in a folder with {MAIN}, and enter the folder."
         )
         raise
-    except (SyntaxError, ValueError) as error:
-        if "null bytes" in str(error):  # Python's words for a file saved as UTF-16
+    except (SyntaxError, ValueError):
+        if b"\0" in path.read_bytes():  # as in a file that was saved as UTF-16
             raise FaultError("crash", "its source is not UTF-8 text. Save it as UTF-8.") from None
         raise
     return module
@@ -122,7 +134,7 @@ def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -
 
     def is_submitted(agent: type[Agent]) -> bool:
         file = getattr(sys.modules.get(agent.__module__), "__file__", None) or ""
-        return bool(folder) and file.startswith(f"{folder}/")
+        return bool(folder) and file.startswith(f"{folder}{os.sep}")
 
     submitted = {agent: key for key, agent in agents.items() if is_submitted(agent)}
     # Imported classes count only when the file defines none; a base without `act` never does.

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from arena.catalogue.registry import registry
 from arena.errors import IllegalActionError
 from arena.hosting.agent_side.driver import Driver, Load
-from arena.hosting.faults import ParameterError, diagnose
+from arena.hosting.faults import diagnose
 from arena.records.notes import check_note
 from arena.seeds import derive
 from arena.text import show
@@ -97,7 +97,7 @@ class Responder:
         except BaseException as error:
             fault, text = diagnose(error, self._folder)
             self._print(text)
-            kind: Any = "parameters" if isinstance(fault, ParameterError) else fault.kind
+            kind: Any = "parameters" if fault.refuses_parameters else fault.kind
             self._outbox.send(Failed(kind, str(fault)[:1000].encode(errors="replace").decode()))
             return False
 

@@ -104,8 +104,8 @@ def test_plugins_hear_of_each_match_once_and_cannot_stop_the_run(plugin, cli, mo
 def test_every_built_in_plugin_loads_without_slow_libraries_or_agents():
     code = """
         import sys
-        from arena.descriptions import describe_all
-        from arena.registry import registry
+        from arena.catalogue.describe import describe_all
+        from arena.catalogue.registry import registry
         assert not describe_all()["broken_plugins"]
         arenas = registry().arenas.items.values()
         entries = [each for arena in arenas for each in registry().agents(arena).items.values()]

@@ -130,7 +130,7 @@ def test_an_installed_agent_is_confined_and_recorded_by_version(workspace):
     )
     script = """
         from arena_tournaments import run
-        from arena_tournaments.reader import Reader
+        from arena_tournaments.store.reader import Reader
         reader = Reader(run("dilemma", ["nosy", "random"], seeds=1, out="r.db").path)
         print(reader.entrants()[0].source.content, next(reader.logs()).fault.reason)
     """

@@ -9,7 +9,7 @@ import pytest
 
 from arena_tournaments import load, resume, run
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "evolution.toml"
+EXAMPLE = Path(__file__).parents[3] / "examples" / "evolution.toml"
 TRIO = ["cooperator", "defector", "tit-for-tat"]
 PAYOFFS = np.array([[30, 0, 30], [50, 10, 14], [30, 9, 30]])
 """Of ten rounds, for the row."""

@@ -13,7 +13,7 @@ import pytest
 from arena.scene import Matrix, Series, Table
 from arena_tournaments import load, resume, rows, run
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 PAIR = ["random", "cooperator"]
 GRID = {"rounds": [10, 30], "random.p": [0, 1]}
 

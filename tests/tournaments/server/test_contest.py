@@ -18,7 +18,7 @@ from arena.plans.plan import decode_plan
 from arena_tournaments.client.connection import Client
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.server.spectating import TicketFeed
-from arena_tournaments.server.upload_check import trial_terms
+from arena_tournaments.server.upload_check import check_conditions
 from arena_tournaments.store.reader import Reader
 from tests.processes import descendants, eventually, is_alive
 from tests.tournaments.server.contest import EXAMPLE
@@ -269,7 +269,7 @@ def test_the_check_of_an_upload_holds_no_hidden_rule():
     defaults = resolve_rules(arena)
     hidden = defaults.keys() - public_rules(arena, defaults).keys()
     rules = defaults | dict.fromkeys(hidden, "secret") | {"eras": 7}
-    checked = trial_terms(Conditions(arena.name, arena.version, rules, TimeLimits(), "inline"))
+    checked = check_conditions(Conditions(arena.name, arena.version, rules, TimeLimits(), "inline"))
     assert hidden
     assert checked.rules == resolve_rules(arena, {"eras": 7}, brief=True)
     assert checked.host == "auto"

@@ -9,7 +9,7 @@ from arena.catalogue.registry import registry
 from arena.checks.agent import Verdict
 from arena.definition import Arena
 from arena.entrants.entrant import Entrant, resolve_entrants
-from arena.entrants.source import Blobs
+from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import MAIN, pack
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, StoppedError
@@ -124,8 +124,16 @@ class Client:
         if entrant.source.kind == "submission":
             packed = blobs[entrant.source.content]
         else:  # an installed agent, which the server confines like any other upload
-            module, _, name = reference.rpartition(":")
-            _, packed = pack(name, {MAIN: f"from {module} import {name}\n".encode()})
-            reference = f"{MAIN}:{name}"
+            _, packed = pack(reference, {MAIN: _importing(entrant.source).encode()})
+            reference = f"{MAIN}:Entered"
         upload = server_messages.Submit(VERSION, reference, Raw(encode(entrant.parameters)), packed)
         return self.ask(upload, Verdict, CHECK_SECONDS)
+
+
+def _importing(source: Source) -> str:
+    """The text of a submission in which `Entered` is an installed agent."""
+    if source.kind == "registered":
+        call = f"agent_class({source.arena!r}, {source.reference!r})"
+        return f"from arena import agent_class\n\nEntered = {call}\n"
+    module, _, name = source.reference.rpartition(":")
+    return f"from {module} import {name} as Entered\n"

@@ -1,13 +1,15 @@
 """A remote player's agent in one conversation: in a child process, or inline."""
 
 import os
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
+from arena.hosting.agent_side.driver import Load
+from arena.hosting.agent_side.loading import unload
 from arena.hosting.agent_side.responder import Responder
-from arena.hosting.player import Player
-from arena.hosting.stream_player import StreamPlayer
+from arena.hosting.process.fork_client import Child
 from arena_protocols.agent_messages import Failed, Ready
 from arena_protocols.codec import ProtocolError, encode
 from arena_protocols.framing import CHUNK, Channel
@@ -21,8 +23,8 @@ _EXITED = encode(Failed("exit", "its process ended"))
 class LocalAgent(ABC):
     """It loads the agent, puts the `opening` question, and hands all that it says to `reply`."""
 
-    def __init__(self, player: Player, opening: bytes, reply: Callable[[bytes], object]) -> None:
-        self._player, self._opening, self._reply = player, opening, reply
+    def __init__(self, opening: bytes, reply: Callable[[bytes], object]) -> None:
+        self._opening, self._reply = opening, reply
         self.loaded = False
         self.listening = True
         """Whether further questions reach the agent."""
@@ -30,9 +32,9 @@ class LocalAgent(ABC):
     @abstractmethod
     def ask(self, question: bytes) -> None: ...
 
+    @abstractmethod
     def close(self) -> None:
-        self.listening = False
-        self._player.close()
+        """End the agent. It is harmless to call this again."""
 
     def _hear(self, payload: bytes) -> None:
         if self.loaded or payload != _READY:
@@ -44,10 +46,11 @@ class LocalAgent(ABC):
 class InlineAgent(LocalAgent):
     """The agent thinks in the caller's thread, while ZeroMQ's own keeps the connection up."""
 
-    def __init__(self, player: Player, opening: bytes, reply: Callable[[bytes], object]) -> None:
-        super().__init__(player, opening, reply)
+    def __init__(self, load: Load, opening: bytes, reply: Callable[[bytes], object]) -> None:
+        super().__init__(opening, reply)
+        self._folder = load.folder
         self._responder = Responder(self._hear, passing=(KeyboardInterrupt, UnreachableError))
-        self.ask(encode(player.load))
+        self.ask(encode(load))
         if self.loaded and opening:
             self.ask(opening)
 
@@ -62,27 +65,30 @@ class InlineAgent(LocalAgent):
             self.close()
             raise
 
+    def close(self) -> None:
+        self.listening = False
+        unload(self._folder)
+
 
 class ProcessAgent(LocalAgent):
     """It adds the child's descriptors to `readers`, and `show`s what the child prints."""
 
     def __init__(
         self,
-        player: StreamPlayer,
+        load: Load,
+        stream: socket.socket,
+        child: Child,
         opening: bytes,
         reply: Callable[[bytes], object],
         readers: Readers,
         show: Callable[[str], None],
     ) -> None:
-        super().__init__(player, opening, reply)
-        assert player.child
-        player.descriptors.clear()  # no switchboard watches them
-        player.stream.setblocking(True)
-        self._channel, self._output = Channel(player.stream), player.child.output
+        super().__init__(opening, reply)
+        self._channel, self._child, self._output = Channel(stream), child, child.output
         self._readers, self._show = readers, show
-        self._own = {player.stream.fileno(): self._read, self._output: self._read_output}
+        self._own = {stream.fileno(): self._read, self._output: self._read_output}
         readers.update(self._own)
-        self.ask(encode(player.load))
+        self.ask(encode(load))
 
     def ask(self, question: bytes) -> None:
         try:
@@ -91,11 +97,17 @@ class ProcessAgent(LocalAgent):
             self.listening = False
 
     def close(self) -> None:
-        if self._own:
-            self._read_output()
+        self.listening = False
+        if not self._own:
+            return
+        self._read_output()
         while self._own:
             self._readers.pop(self._own.popitem()[0], None)
-        super().close()
+        try:
+            self._child.end()
+        finally:
+            self._channel.socket.close()
+            os.close(self._output)
 
     def _read(self) -> None:
         try:

@@ -16,10 +16,8 @@ from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given
 from arena.errors import InputError, StoppedError
-from arena.hosting.hosts import Hosts
-from arena.hosting.stream_player import StreamPlayer
+from arena.hosting.hosts import Hosts, host_of
 from arena.plans.conditions import Conditions, Host
-from arena.records.notes import NoteLog
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
 from arena_protocols.codec import Decoder, ProtocolError, encode
@@ -144,11 +142,12 @@ class RemotePlayer:
         reply: Callable[[bytes], object],
         readers: Readers,
     ) -> LocalAgent:
-        fetch, note_log = self._blobs.__getitem__, NoteLog(lambda: 0)
-        player = self._hosts.open(self._terms, self._entrant, seed, fetch, note_log, None, learner)
-        if isinstance(player, StreamPlayer):
-            return ProcessAgent(player, opening, reply, readers, self._show)
-        return InlineAgent(player, opening, reply)
+        fetch, source = self._blobs.__getitem__, self._entrant.source
+        load = self._hosts.load_message(self._entrant, seed, fetch)
+        if host_of(source, self._terms.host) == "inline":
+            return InlineAgent(load, opening, reply)
+        stream, child = self._hosts.fork(self._terms, source, fetch, learner)
+        return ProcessAgent(load, stream, child, opening, reply, readers, self._show)
 
 
 def _take(message: server_messages.FromServer, connection: Connection) -> None:

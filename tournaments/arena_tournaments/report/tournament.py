@@ -9,6 +9,7 @@ from msgspec import json
 
 from arena.errors import InputError
 from arena.scene import Matrix, Table
+from arena.text import counted
 from arena_tournaments.feed import State
 from arena_tournaments.file_feed import FileFeed
 from arena_tournaments.ranking.standings import Standing
@@ -19,7 +20,6 @@ from arena_tournaments.settings.to_toml import recipe
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import (
-    counted,
     digits_for,
     extent,
     figure,

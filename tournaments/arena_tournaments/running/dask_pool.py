@@ -108,7 +108,7 @@ def _carry_out(encoded: bytes, blobs: dict[str, bytes]) -> bytes:
         _idle.append(pool)
     except (InputError, StoppedError) as error:
         pool.close()
-        report.error = type(error).__name__, f"on the cluster: {error}"
+        report.error, report.bad_input = f"on the cluster: {error}", isinstance(error, InputError)
     report.seconds = time.perf_counter() - began
     return encode(report)
 

@@ -10,7 +10,7 @@ from arena.definition import Arena
 from arena.entrants.entrant import Entrant, resolve_entrants
 from arena.entrants.source import Blobs
 from arena.entrants.syntax import Entry, parse_entries
-from arena.errors import InputError, unknown
+from arena.errors import InputError, UnknownNameError, unknown
 from arena.inputs.rules import resolve_rules
 from arena.plans.conditions import Conditions, conditions
 from arena_tournaments.settings.options import Options, Request
@@ -86,7 +86,9 @@ def _swept_conditions(arena: Arena[Any], options: Options, values: dict[str, Any
     try:
         return resolve_conditions(arena, structs.replace(options, rules=options.rules | rules))
     except InputError as error:
-        hint = " An agent's parameter is swept as LABEL.parameter." * ("unknown rule" in str(error))
+        hint = ""
+        if isinstance(error, UnknownNameError) and error.kind == "rule":
+            hint = " An agent's parameter is swept as LABEL.parameter."
         raise InputError(f"sweep, at {caption(values)}: {error}{hint}") from None
 
 

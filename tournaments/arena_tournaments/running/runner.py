@@ -14,7 +14,8 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
-from arena.plans.plan import MatchPlan, Plan, PracticePlan
+from arena.match.practice import due_practices
+from arena.plans.plan import Plan
 from arena.records.results import PracticeRecord, Record
 from arena_tournaments.formats import next_round
 from arena_tournaments.ranking.scores import Scores, in_schedule_order
@@ -110,7 +111,7 @@ def play_rounds(store: Store, pool: Pool, progress: Progress) -> None:
         played = store.positions(len(finished))
         if left := upcoming.size - len(played):
             if settings.conditions.playable_arena().practice and (
-                due := due_practices(upcoming.plans(), store)
+                due := due_practices(upcoming.plans(), store.has_blob)
             ):
                 _perform(due, store, pool, progress, "practice", 0, len(due))
             matches = (plan for plan in upcoming.plans() if plan.position not in played)
@@ -124,12 +125,6 @@ def store_and_announce(store: Store, records: list[Record]) -> int:
     for record in (new := store.add(records)):
         registry().announce(record)
     return len(new)
-
-
-def due_practices(plans: Iterable[MatchPlan], store: Store) -> list[PracticePlan]:
-    """Those that must be played before these matches."""
-    wanted = {each.id: each for plan in plans for each in plan.practices().values()}
-    return [practice for key, practice in wanted.items() if not store.has_blob(key)]
 
 
 def _perform(

@@ -40,8 +40,10 @@ class Report(Struct):
     records: list[Record]
     last: bool = True
     seconds: float = 0.0
-    error: tuple[str, str] | None = None
-    """The class and message of an exception that ended the work."""
+    error: str | None = None
+    """The message of an exception that ended the work."""
+    bad_input: bool = False
+    """Whether that exception was an `InputError`."""
 
     def next_size(self, size: int, seconds: float) -> int:
         """How many such plans take `seconds`, but at most twice the `size` of the last batch."""
@@ -49,9 +51,8 @@ class Report(Struct):
 
     def check(self) -> None:
         """Raise that exception."""
-        if self.error:
-            kind, message = self.error
-            raise InputError(message) if kind == "InputError" else StoppedError(message)
+        if self.error is not None:
+            raise InputError(self.error) if self.bad_input else StoppedError(self.error)
 
 
 def main(connection: socket.socket, parent: str) -> None:
@@ -93,7 +94,8 @@ def _carry_out(
             record = perform(plan, hosts, blobs.__getitem__, progress, remote)
         except Exception as error:
             expected = isinstance(error, InputError | StoppedError)
-            report.error = type(error).__name__, str(error) if expected else traceback.format_exc()
+            report.error = str(error) if expected else traceback.format_exc()
+            report.bad_input = isinstance(error, InputError)
             break
         report.records.append(record)
         report.seconds = time.perf_counter() - began

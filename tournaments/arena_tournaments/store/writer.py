@@ -16,7 +16,7 @@ from arena.entrants.source import Blobs, Source
 from arena.errors import InputError, StoppedError
 from arena.match.practice import practice_blob
 from arena.records.compression import compress
-from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena.records.results import Fault, MatchRecord, PracticeRecord, Record
 from arena_protocols.codec import encode
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
@@ -125,7 +125,7 @@ class Store(Reader):
             return False
         number = cursor.lastrowid
         for index, seat in enumerate(record.seats):
-            kind, reason = structs.astuple(seat.fault) if seat.fault else (None, None)
+            kind, reason = _columns(seat.fault)
             row = number, index, seat.entrant, seat.score, kind, json.encode(seat.metrics).decode()
             self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?)", row)
             if reason or seat.log:
@@ -138,7 +138,7 @@ class Store(Reader):
     def _add_practice(self, record: PracticeRecord) -> None:
         if self.has_blob(record.id):
             return
-        kind, reason = structs.astuple(record.fault) if record.fault else (None, None)
+        kind, reason = _columns(record.fault)
         notes = compress(encode(record.notes))
         self._db.execute(
             "INSERT OR REPLACE INTO practices VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -146,6 +146,10 @@ class Store(Reader):
         )
         if record.finished:
             _enter(self._db, (), {record.id: practice_blob(record)})
+
+
+def _columns(fault: Fault | None) -> tuple[str | None, str | None]:
+    return (fault.kind, fault.reason) if fault else (None, None)
 
 
 def _put(connection: sqlite3.Connection, **values: object) -> None:

@@ -89,7 +89,3 @@ def leading(series: Series, most: int) -> Series:
     """With only its first lines, and a title that says so, if there are too many to tell apart."""
     title = series.title + f", for the first {most}" * (len(series.lines) > most)
     return structs.replace(series, title=title, lines=series.lines[:most])
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

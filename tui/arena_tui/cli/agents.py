@@ -45,7 +45,8 @@ def _safe_name(file: Path) -> str:
 def check(arena: str, entrant: str, **given: Any) -> None:
     """Test that an agent plays legally, in time and repeatably."""
     from arena.catalogue.registry import registry
-    from arena.checks.agent import admit, check_entrant
+    from arena.checks.agent import check_entrant
+    from arena.hosting.admission import admit
     from arena.hosting.hosts import Hosts
     from arena_tournaments.running.resolve import resolve_conditions
     from arena_tournaments.settings.options import make_request

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from arena.errors import InputError, StoppedError
+from arena.match.practice import due_practices
 from arena.plans.plan import MatchPlan, Plan
 from arena.records.results import MatchRecord, PracticeRecord, Record
 from arena_tournaments.running.pool import Pool, Worker
-from arena_tournaments.running.runner import due_practices, store_and_announce
+from arena_tournaments.running.runner import store_and_announce
 from arena_tournaments.server.ladder.scheduler import PlannedRound, Scheduler
 from arena_tournaments.server.zmq.relay import Relay
 from arena_tournaments.store.writer import Store
@@ -46,7 +47,7 @@ def play_rounds(path: Path, scheduler: Scheduler, new_pool: Callable[[], Pool]) 
                 if scheduler.is_outdated(draw):
                     return
 
-        practices = due_practices((plan for group in groups for plan in group), store)
+        practices = due_practices((plan for group in groups for plan in group), store.has_blob)
         pool.perform(practices, store.blob, partial(store_and_announce, store))
         pool.perform(plans(), store.blob, partial(store_and_announce, store))
         return not left
@@ -74,7 +75,7 @@ def play_remote_matches(path: Path, scheduler: Scheduler, relay: Relay, table: i
         ((match,),) = draw.matches
         if not relay.call_roll(draw.remote):
             return False
-        for practice in due_practices([match], store):
+        for practice in due_practices([match], store.has_blob):
             record = perform(practice, store, worker)
             if _is_cut_off(record, match):
                 store.drop_unfinished(practice.id)

@@ -2,7 +2,7 @@
 
 from textual.screen import Screen
 
-from arena_tournaments.views.numbers import counted
+from arena.text import counted
 from arena_tui.app.feed_poller import FeedPoller
 from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.app.widgets.footer import Footer

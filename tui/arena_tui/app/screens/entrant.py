@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.widgets import Log
 
 from arena.scene import Scene, Series, Table
-from arena.text import printable
+from arena.text import counted, printable
 from arena_tournaments.feed import Details, Split
-from arena_tournaments.views.numbers import counted, digits_for, figure, margin
+from arena_tournaments.views.numbers import digits_for, figure, margin
 from arena_tui.app.feed_poller import FeedPoller, LatestRequest
 from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.widgets.canvas_view import CanvasView

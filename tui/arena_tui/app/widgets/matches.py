@@ -3,12 +3,9 @@
 from msgspec import structs
 from textual.content import Content
 
+from arena.text import counted
 from arena_tournaments.feed import MatchLine, Page, Query
-from arena_tournaments.views.numbers import (
-    counted,
-    digits_for,
-    figure,
-)
+from arena_tournaments.views.numbers import digits_for, figure
 from arena_tui.app.feed_poller import FeedPoller, LatestRequest
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.app.widgets.standings import PAGE
