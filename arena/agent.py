@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena.definition import Arena, TimeLimits
+
 if TYPE_CHECKING:
     from arena.actions import Choices
-    from arena.definition import Arena
     from arena.task import Task
 
 
@@ -35,6 +37,10 @@ class Seat:
     arena: Arena[Any] | None = field(default=None, repr=False)
     choices: Choices | None = None
     """The form of every action in this match, if it has a fixed one."""
+    limits: TimeLimits = field(default_factory=TimeLimits)
+    """The seconds allowed for `start`, for a `move`, for a `match`'s moves and for `practice`."""
+    time_left: Callable[[], float] = field(default=lambda: math.inf, repr=False)
+    """Gives the seconds that this answer may still take. Keep a little back for sending it."""
 
     @cached_property
     def rng(self) -> np.random.Generator:

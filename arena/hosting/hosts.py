@@ -20,6 +20,7 @@ from arena.hosting.process.fork_client import Child, Fork, ForkClient, cannot_co
 from arena.hosting.process.preload import slow_imports
 from arena.hosting.sandbox.scratch import erase
 from arena.hosting.stream_player import StreamPlayer
+from arena.hosting.wire import FrameWire
 from arena.inputs.rules import has_task, public_rules
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
@@ -81,14 +82,14 @@ class Hosts:
     ) -> Player:
         """A fresh player for an entrant: at the end of `stream` if there is one, else local."""
         if stream is not None:
-            return StreamPlayer(note_log, None, stream, terms.limits)
-        load = self.load_message(entrant, seed, fetch)
+            return StreamPlayer(note_log, None, FrameWire(stream), terms.limits)
+        load = self.load_message(terms, entrant, seed, fetch)
         if host_of(entrant.source, terms.host) == "inline":
             return InlinePlayer(note_log, load)
         stream, child = self.fork(terms, entrant.source, fetch, learner)
-        return StreamPlayer(note_log, load, stream, terms.limits, child)
+        return StreamPlayer(note_log, load, FrameWire(stream), terms.limits, child)
 
-    def load_message(self, entrant: Entrant, seed: int, fetch: Fetch) -> Load:
+    def load_message(self, terms: Conditions, entrant: Entrant, seed: int, fetch: Fetch) -> Load:
         """The message that builds an entrant's agent. A submission is unpacked first."""
         if self._fork_client and self._fork_client.lost:
             self.close()
@@ -99,7 +100,7 @@ class Hosts:
             )
         if source.kind == "submission":
             folder, _ = self._unpacked(source.content, fetch)
-        return Load(source, entrant.parameters, folder, seed)
+        return Load(source, entrant.parameters, folder, seed, terms.limits)
 
     def fork(
         self, terms: Conditions, source: Source, fetch: Fetch, learner: bool

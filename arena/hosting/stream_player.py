@@ -2,11 +2,9 @@
 
 import os
 import select
-import socket
 from contextlib import suppress
 from typing import Any
 
-from arena import limits
 from arena.definition import TimeLimits
 from arena.errors import IllegalActionError
 from arena.hosting.agent_side.driver import Load
@@ -15,10 +13,10 @@ from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
 from arena.hosting.streams import Streams
 from arena.hosting.time_budget import TimeBudget
+from arena.hosting.wire import Wire
 from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import (
     Act,
-    Answer,
     Failed,
     Finish,
     Message,
@@ -27,12 +25,10 @@ from arena_protocols.agent_messages import (
     Practise,
     Practised,
     Ready,
+    TimedObserve,
 )
-from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.framing import CHUNK, FrameReader, frame, read_some
-
-_decode_answer: Decoder[Answer] = Decoder(Answer)
-_decode_product = Decoder(Practised)
+from arena_protocols.codec import ProtocolError
+from arena_protocols.framing import CHUNK
 
 
 class StreamPlayer(Player):
@@ -44,18 +40,21 @@ class StreamPlayer(Player):
         self,
         note_log: NoteLog,
         load: Load | None,
-        stream: socket.socket,
+        wire: Wire,
         times: TimeLimits,
         child: Child | None = None,
     ) -> None:
         super().__init__(note_log, load)
-        stream.setblocking(False)
-        self.stream, self.child = stream, child
-        self.descriptors = [stream.fileno(), *([child.output] if child else [])]
+        os.set_blocking(wire.incoming, False)
+        os.set_blocking(wire.outgoing, False)
+        self.wire, self.child = wire, child
+        self._ended = False
+        self.descriptors = list({wire.incoming, wire.outgoing})
         """The descriptors that are being watched."""
+        if child:
+            self.descriptors.append(child.output)
         self.waiting = False
         self.budgets: tuple[TimeBudget, ...] = ()
-        self._frames = FrameReader()
         self._unsent = memoryview(b"")
         self._wanted: type[Message] = Ready
         self._answer: Any = None
@@ -77,18 +76,19 @@ class StreamPlayer(Player):
         """Start sending a question."""
         if self._trouble:
             return
-        self._frames.limit = limits.MESSAGE
         if type(message) is Observe:
             self._move.reset()
             self._wanted, self.budgets = Act, self._moving
+            total = self._moving[1]
+            if (left := total.limit - total.spent) < self._move.limit:
+                message = TimedObserve(message.observation, max(left, 0.0))
         elif type(message) is Practise:
-            self._frames.limit = limits.PRODUCT + 64
             self._wanted, self.budgets = Practised, (self._practising,)
         else:
             budget = self._finishing if type(message) is Finish else self._starting
             self._wanted, self.budgets = Ready, (budget,)
         self.waiting = True
-        self._send(frame(encode(message)), watching=False)
+        self._send(self.wire.pack(message), watching=False)
 
     def attend(self, descriptor: int, events: int) -> None:
         """Deal with one descriptor that the poller found ready."""
@@ -99,6 +99,9 @@ class StreamPlayer(Player):
                 self._ignore(descriptor)
         elif events == select.POLLOUT:
             self._send(self._unsent, watching=True)
+        elif descriptor != self.wire.incoming:  # A program has closed its standard input.
+            self._unsent = memoryview(b"")
+            self._ignore(descriptor)
         else:
             try:
                 self._receive()
@@ -140,25 +143,27 @@ class StreamPlayer(Player):
 
     def _send(self, data: bytes | memoryview, watching: bool) -> None:
         try:
-            sent = self.stream.send(data)
+            sent = os.write(self.wire.outgoing, data)
         except BlockingIOError:
             sent = 0
         except OSError:  # Reading finds the end of the stream, and any last words before it.
             sent = len(data)
         if sent < len(data) or watching:
             self._unsent = memoryview(data)[sent:]
-            self.poller.modify(self.stream, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+            events = select.POLLIN | select.POLLOUT if self._unsent else select.POLLIN
+            self.poller.modify(self.wire.outgoing, events)
 
     def _receive(self) -> None:
-        if (data := read_some(self.stream)) is None:
+        try:
+            data = os.read(self.wire.incoming, CHUNK)
+        except BlockingIOError:
             return
+        except OSError:
+            data = b""
         if not data:
             cause = self._end()
             raise FaultError("exit", cause) if self.child else FaultError("disconnect", "it left")
-        for payload in self._frames.feed(data):
-            # Only a product, which is plain bytes, may be larger than a message.
-            large = len(payload) > limits.MESSAGE
-            answer = _decode_product(payload) if large else _decode_answer(payload)
+        for answer in self.wire.unpack(data):
             if type(answer) is self._wanted and self.waiting and not self._unsent:
                 self._answer, self.waiting = answer, False
             elif isinstance(answer, Noted):
@@ -191,14 +196,15 @@ class StreamPlayer(Player):
 
     def _end(self) -> str:
         """Close everything, once. Gives how the process ended."""
-        if self.stream.fileno() < 0:
+        if self._ended:
             return ""
+        self._ended = True
         for descriptor in list(self.descriptors):
             self._ignore(descriptor)
         try:
             return self.child.end() if self.child else ""
         finally:
-            self.stream.close()
+            self.wire.close()
             if self.child:
                 self._read_output()  # one read takes all that a pipe holds
                 os.close(self.child.output)

@@ -54,6 +54,13 @@ class Observe(Message, Generic[ObservationT]):
     observation: ObservationT
 
 
+class TimedObserve(Observe[ObservationT], tag="observe"):
+    """`Observe` as agents read it. The referee sends this form once a match's time runs short."""
+
+    time_left: float | None = None
+    """The seconds for this answer. Without it, they are the limit for a move."""
+
+
 class Finish(Message):
     """The match is over, with this result for the seat."""
 

@@ -10,8 +10,10 @@ from arena import limits
 from arena.actions import Choices
 from arena.agent import Agent, Outcome, Seat
 from arena.catalogue.registry import registry
+from arena.definition import TimeLimits
 from arena.entrants.source import Source
 from arena.errors import IllegalActionError
+from arena.hosting.agent_side.clock import Clock
 from arena.hosting.agent_side.loading import build, load_class
 from arena.inputs.rules import typed_public_rules
 from arena.seeds import derive
@@ -29,6 +31,7 @@ class Load(Message):
     parameters: dict[str, Any]
     folder: str | None
     seed: int
+    limits: TimeLimits
 
 
 @cache
@@ -37,25 +40,38 @@ def setup_decoder(arena: str) -> Decoder[Any]:
 
 
 class Driver:
-    """Holds one agent from `Load` to `Finish`."""
+    """Holds one agent from `Load` to `Finish`. It starts `clock` for all but the moves."""
 
     agent: Agent
+    limits: TimeLimits
+    _left_to_start: float
 
-    def __init__(self, publish: Callable[[str, ArrayLike], None]) -> None:
-        self._publish = publish
+    def __init__(
+        self,
+        publish: Callable[[str, ArrayLike], None],
+        clock: Clock,
+        time_left: Callable[[], float],
+    ) -> None:
+        self._publish, self._clock, self._time_left = publish, clock, time_left
 
     def reply(self, message: Message) -> Message:
         """Do what any message but `Observe` asks."""
         match message:
             case Load():
+                self.limits = message.limits
+                self._clock.begin(self.limits.start)
                 self.agent = build(load_class(message.source, message.folder), message.parameters)
+                self._left_to_start = self._clock.left()
             case Start():
+                self._clock.begin(self._left_to_start)
                 setup = setup_decoder(message.arena)(message.setup)
                 self._seat(message, message.index, message.count, setup, message.product)
                 self.agent.start()
             case Finish():
+                self._clock.begin(self.limits.start)
                 self.agent.finish(Outcome(message.score, dict(message.metrics)))
             case Practise():
+                self._clock.begin(self.limits.practice)
                 return Practised(self._practise(message))
         return Ready()
 
@@ -69,6 +85,7 @@ class Driver:
             return arena.task(rules, derive(seed, "task")) if arena.has_task(rules) else None
 
         seat = Seat(index, count, rules, setup, seed, product, self._publish, build_task, arena)
+        seat.limits, seat.time_left = self.limits, self._time_left
         if isinstance(message, Start) and message.choices:
             seat.choices = Choices(*message.choices)
         object.__setattr__(self.agent, "seat", seat)  # a frozen dataclass is an agent too

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from arena.catalogue.registry import registry
 from arena.errors import IllegalActionError
+from arena.hosting.agent_side.clock import Clock
 from arena.hosting.agent_side.driver import Driver, Load
 from arena.hosting.faults import diagnose
 from arena.records.notes import check_note
@@ -24,9 +25,9 @@ from arena_protocols.agent_messages import (
     Finish,
     Message,
     Noted,
-    Observe,
     Practise,
     Start,
+    TimedObserve,
 )
 from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.framing import Channel
@@ -40,7 +41,7 @@ _decode_opening: Decoder[Message] = Decoder(Load | Practise | Start)
 @cache
 def match_decoder(arena: str) -> Decoder[Message]:
     """Reads what follows `Start`."""
-    observe: Any = Observe
+    observe: Any = TimedObserve
     return Decoder(observe[registry().arenas[arena].observation] | Finish)
 
 
@@ -75,7 +76,8 @@ class Responder:
         self, send: Callable[[bytes], object], passing: tuple[type[BaseException], ...] = ()
     ) -> None:
         self._outbox, self._passing = _Outbox(send), passing
-        self._driver = Driver(self._outbox.note)
+        self._clock = Clock()
+        self._driver = Driver(self._outbox.note, self._clock, self._clock.left)
         self._decode, self._output = _decode_opening, sys.stdout
         self._folder: str | None = None
 
@@ -83,9 +85,11 @@ class Responder:
         """False if the agent has failed."""
         message = self._decode(payload)
         try:
-            if type(message) is not Observe:
+            if type(message) is not TimedObserve:
                 self._outbox.send(self._reply(message))
                 return True
+            left = message.time_left
+            self._clock.begin(self._driver.limits.move if left is None else left)
             action = self._driver.agent.act(message.observation)
             try:
                 self._outbox.send(Act(action))

@@ -143,7 +143,7 @@ class RemotePlayer:
         readers: Readers,
     ) -> LocalAgent:
         fetch, source = self._blobs.__getitem__, self._entrant.source
-        load = self._hosts.load_message(self._entrant, seed, fetch)
+        load = self._hosts.load_message(self._terms, self._entrant, seed, fetch)
         if host_of(source, self._terms.host) == "inline":
             return InlineAgent(load, opening, reply)
         stream, child = self._hosts.fork(self._terms, source, fetch, learner)
