@@ -15,8 +15,8 @@ from arena.agent import Agent
 from arena.catalogue.locations import is_installed, location
 from arena.catalogue.registry import DISTRIBUTION, registry
 from arena.definition import Arena
+from arena.entrants.programs import LANGUAGES, MANIFEST, is_program
 from arena.entrants.submission import (
-    MAIN,
     BrokenSubmissionError,
     Files,
     find_main,
@@ -65,6 +65,11 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return self.kind in ("registered", "installed")
 
     @property
+    def is_program(self) -> bool:
+        """Whether it is started as a process of its own, rather than imported."""
+        return self.kind == "submission" and is_program(self.module)
+
+    @property
     def content_here(self) -> str | None:
         """For an installed source, the distribution and version that would run on this machine."""
         return _distribution(self.module) if self.is_installed else self.content
@@ -92,7 +97,7 @@ def resolve_source(
     path = folder / os.path.expanduser(place)  # noqa: PTH111 (it never raises)
     if place and exists(path):
         return _path_source(path, name, blobs)
-    if "/" in place or place.lower().endswith((".py", ".zip")):
+    if "/" in place or place.lower().endswith((".py", ".zip", MANIFEST, *LANGUAGES)):
         raise InputError(f"there is no file or folder {path}")
     if name and re.fullmatch(r"\w+(\.\w+)*", place):
         names = {entry.reference: entry.name for entry in agents.items.values()}
@@ -142,12 +147,20 @@ def exists(path: Path) -> bool:
 
 
 def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
+    if path.name.lower() == MANIFEST:
+        path = path.parent
     whole = path.absolute() if path.name not in ("", "..") else path.resolve()
-    label = whole.parent.name if path.name.lower() == MAIN else path.stem
+    label = (
+        whole.parent.name if path.stem.lower() == "agent" and path.suffix != ".zip" else path.stem
+    )
     if whole.is_dir():
         label = whole.name
-    if not (path.is_dir() or (path.is_file() and path.suffix.lower() in (".py", ".zip"))):
-        raise InputError(f"{path} is not a .py file, a folder or a .zip. Leave it out.")
+    suffixes = (".py", ".zip", *LANGUAGES)
+    if not (path.is_dir() or (path.is_file() and path.suffix.lower() in suffixes)):
+        raise InputError(
+            f"{path} is not a .py file, a folder or a .zip, nor JavaScript, Java, C, C++ or Rust. "
+            f"Leave it out or, if it is a program, enter a folder with an {MANIFEST}."
+        )
     try:
         main, files = find_main(whole.name, read_submission(whole))
     except BrokenSubmissionError as error:

@@ -12,6 +12,7 @@ import msgspec
 import zstandard
 
 from arena import limits
+from arena.entrants.programs import MANIFEST, find_program, is_executable, language_of
 from arena.errors import InputError
 
 Files = dict[str, bytes]
@@ -49,7 +50,14 @@ def find_main(name: str, files: Files) -> tuple[str, Files]:
     """
     while len(tops := {path.partition("/")[0] for path in files}) == 1 and tops != files.keys():
         files = {path.partition("/")[2]: data for path, data in files.items()}
+    if program := find_program(files):
+        return program, files
     code = [path for path in files if path.lower().endswith(".py")]
+    if not code and any(map(language_of, files)):
+        raise BrokenSubmissionError(
+            f"{name} holds no main source file at its top. Call that file main, or add an "
+            f"{MANIFEST} that says how to build and run it."
+        )
     found = [MAIN] if MAIN in files else [path for path in code if path.lower() == MAIN] or code
     if len(found) != 1 or "/" in found[0]:
         hint = " at its top. Give the main file that name or, if they are separate agents, enter "
@@ -84,6 +92,8 @@ def write_files(files: Files, folder: Path) -> None:
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
+        if is_executable(data):
+            (folder / name).chmod(0o755)
 
 
 _Entry = tuple[str, int, Callable[[], bytes]]
