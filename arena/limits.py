@@ -1,5 +1,7 @@
 """The stated limits on size. docs/confinement.md lists them for users."""
 
+from msgspec import Struct
+
 MIB = 1 << 20
 
 SUBMISSION_PACKED = 32 * MIB
@@ -26,12 +28,22 @@ ACTIONS_KEPT = 2 * MIB
 ENTRANTS = 1_000
 MATCHES = 10_000_000
 
-MEMORY = 2_048 * MIB
-"""Address space that a confined agent may add to what it starts with."""
-SCRATCH = 128 * MIB
 SCRATCH_FILES = 1_000
 OPEN_FILES = 128
 THREADS = 64
+SHARED_MAPPINGS = 32
+
+
+class Resources(Struct, frozen=True):
+    """The bytes that one confined agent may hold. The organiser can set them."""
+
+    memory: int = 2_048 * MIB
+    scratch: int = 128 * MIB
+
+    @property
+    def shared_mapping(self) -> int:
+        """The largest mapping of shared memory. Each one counts as this much, whatever its size."""
+        return min(self.memory // SHARED_MAPPINGS, 1_024 * MIB)
 
 
 def in_mib(size: int) -> str:

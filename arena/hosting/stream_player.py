@@ -202,7 +202,7 @@ class StreamPlayer(Player):
         for descriptor in list(self.descriptors):
             self._ignore(descriptor)
         try:
-            return self.child.end() if self.child else ""
+            return self.child.end().cause if self.child else ""
         finally:
             self.wire.close()
             if self.child:

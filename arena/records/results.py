@@ -19,6 +19,19 @@ class Fault(Struct, frozen=True):
     """What the agent was doing."""
 
 
+class Usage(Struct, frozen=True):
+    """What one seat used in one match. It differs from run to run, so no digest covers it."""
+
+    moves: int
+    mean_move: float
+    """The seconds that it was charged for a move, on average."""
+    longest_move: float
+    cpu: float | None = None
+    """The CPU seconds of all its threads, from loading to the end. A remote seat has none."""
+    memory: int | None = None
+    """Its peak resident memory, in bytes. A remote seat has none."""
+
+
 class SeatResult(Struct):
     """How a match went for one seat."""
 
@@ -29,6 +42,8 @@ class SeatResult(Struct):
     metrics: dict[str, float]
     fault: Fault | None = None
     log: str = ""
+    usage: Usage | None = None
+    """An inline agent has none."""
 
 
 class MatchRecord(Struct, tag="match"):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from arena.errors import InputError, StoppedError
 from arena.hosting.process.spawn import spawn
+from arena.hosting.sandbox.ending import Ending
 from arena_protocols.codec import decode, encode
 from arena_protocols.framing import Channel, frame
 
@@ -107,6 +108,6 @@ class Child:
     output: int
     """A pipe with its standard output and error."""
 
-    def end(self) -> str:
+    def end(self) -> Ending:
         """Kill it, and say how it ended."""
-        return str(self.template.request(End(self.pid), []))
+        return convert(self.template.request(End(self.pid), []), Ending)

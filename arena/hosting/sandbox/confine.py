@@ -5,7 +5,6 @@ import platform
 import resource
 import struct
 import sys
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from arena import limits
 from arena.catalogue.locations import library_folders, location
 from arena.catalogue.registry import registry
 from arena.hosting.sandbox import landlock, libc, seccomp
+from arena.hosting.sandbox.policy import Policy
 
 _SYSTEM = (
     "/lib",
@@ -23,10 +23,13 @@ _SYSTEM = (
     "/usr/share/zoneinfo",
     "/etc/ld.so.cache",
     "/etc/localtime",
+    "/dev/random",
     "/dev/urandom",
     "/proc/cpuinfo",
     "/sys/devices/system/cpu",
 )
+_ABOUT_ITSELF = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
+_THREAD_STACK = 8 * limits.MIB
 _PR_SET_NO_NEW_PRIVS = 38
 _CAPABILITIES_3 = 0x20080522
 _DAC_READ_SEARCH = 1 << 2
@@ -38,35 +41,76 @@ def obstacle() -> str | None:
         return "it takes Linux"
     if platform.machine() not in seccomp.MACHINES or sys.maxsize < 2**32:
         return "it takes a 64-bit Python on x86-64 or arm64"
+    if landlock.is_turned_off():
+        return "Landlock is turned off. Add landlock to the kernel's lsm= boot parameter"
     if not landlock.version():
         return "the kernel has no Landlock, which came with Linux 5.13"
     return None
 
 
 @cache
-def public_paths() -> dict[Path, int]:
+def public_paths() -> tuple[str, ...]:
+    """What every confined process may read. No path in it lies within another."""
     plugins = filter(None, map(location, registry().distributions))
-    readable = [*map(Path, _SYSTEM), Path(sys.base_prefix, "lib"), *library_folders(), *plugins]
-    return dict.fromkeys(readable, landlock.READ) | {Path(os.devnull): landlock.WRITE}
+    named = [*map(Path, _SYSTEM), Path(sys.base_prefix, "lib"), *library_folders(), *plugins]
+    paths = {Path(os.path.realpath(path)) for path in named if os.path.exists(path)}  # noqa: PTH110
+    return tuple(sorted(str(path) for path in paths if paths.isdisjoint(path.parents)))
 
 
-def confine(scratch: Path, readable: Sequence[Path]) -> None:
-    """Confine this process for good. It must have one thread: an earlier one would stay free."""
-    size = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-    for kind, most in (
-        (resource.RLIMIT_AS, size + limits.MEMORY),
-        (resource.RLIMIT_FSIZE, limits.SCRATCH),
-        (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
-        (resource.RLIMIT_CORE, 0),
+def prepare(policy: Policy) -> None:
+    """Work out before a fork what `confine` needs, so that no child does it again."""
+    _rights(policy)
+    seccomp.common_part(policy)
+
+
+def confine(scratch: Path, policy: Policy) -> None:
+    """Confine this process for good. It must have one thread: an earlier one would stay free.
+
+    It leaves some descriptors open, which must stay so. Call it after closing the others.
+    """
+    libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    own = landlock.WRITE | landlock.EXECUTE if policy.processes else landlock.WRITE
+    rights = _rights(policy) | {str(scratch): own}
+    if not policy.confines_children:  # Its limits would bind every agent that it forks.
+        _set_limits(policy, descriptors=limits.OPEN_FILES + len(rights))
+    landlock.restrict(rights)
+    _drop_capabilities()
+    seccomp.restrict(policy)
+
+
+@cache
+def _rights(policy: Policy) -> dict[str, int]:
+    run = landlock.READ | landlock.EXECUTE
+    # A program is started by the system's dynamic loader, which lies among the libraries.
+    rights = dict.fromkeys(public_paths(), run if policy.executable else landlock.READ)
+    about_processes = ("/proc",) if policy.confines_children else _ABOUT_ITSELF
+    for paths, more in (
+        ((*about_processes, *policy.readable), landlock.READ),
+        (policy.executable, run),
+        ((os.devnull, *policy.writable), landlock.WRITE),
     ):
+        for path in paths:
+            rights[path] = rights.get(path, 0) | more
+    return rights
+
+
+def _set_limits(policy: Policy, descriptors: int) -> None:
+    wanted = {
+        resource.RLIMIT_FSIZE: policy.resources.scratch,
+        resource.RLIMIT_NOFILE: descriptors,
+        resource.RLIMIT_CORE: 0,
+    }
+    # `Children` watches what is really held. This limit only gives a Python agent that asks for
+    # far too much a MemoryError, with its traceback. Other runtimes ask for more than they use.
+    if not policy.executable:
+        with open("/proc/self/statm", "rb", 0) as file:  # noqa: PTH123
+            inherited = int(file.read().split()[5]) * resource.getpagesize()
+        stacks = limits.THREADS * max(_THREAD_STACK, resource.getrlimit(resource.RLIMIT_STACK)[0])
+        wanted[resource.RLIMIT_DATA] = inherited + policy.resources.memory + stacks
+    for kind, most in wanted.items():
         hard = resource.getrlimit(kind)[1]
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)
         resource.setrlimit(kind, (most, most))
-    libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    own = dict.fromkeys(readable, landlock.READ) | {scratch: landlock.WRITE}
-    landlock.restrict(public_paths() | own)
-    _drop_capabilities()
-    seccomp.restrict()
 
 
 def _drop_capabilities() -> None:

@@ -2,13 +2,17 @@
 
 import ctypes
 import os
+import sys
+from contextlib import suppress
 from functools import cache
 from typing import Any
+
+_CLOSE_RANGE = 436
 
 
 @cache
 def _functions() -> dict[str, Any]:
-    """All at once, so that a template's first call finds them for all its children."""
+    """They are found together, so that a parent's first call finds them for all its children."""
     library = ctypes.CDLL(None, use_errno=True)
     return {name: library[name] for name in ("capset", "prctl", "syscall")}
 
@@ -20,3 +24,20 @@ def call(function: str, *arguments: int | bytes | None) -> int:
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
+
+
+def cpu_clock(pid: int) -> int:
+    """The clock that counts the CPU time of all a process's threads, as clock_getcpuclockid."""
+    return (~pid << 3) | 2
+
+
+def close_from(first: int) -> None:
+    """Close every descriptor from `first` up, however high the limit on descriptors is.
+
+    A Python that was built without close_range tries each number in turn.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # The call came with Linux 5.9.
+            call("syscall", _CLOSE_RANGE, first, 0xFFFFFFFF, 0)
+            return
+    os.closerange(first, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208

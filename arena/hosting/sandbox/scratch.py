@@ -1,9 +1,8 @@
-"""An agent's scratch folder, and the limits that the kernel cannot enforce for us."""
+"""An agent's scratch folder, and the disk under it."""
 
 import itertools
 import os
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,49 +16,22 @@ def make_scratch(root: Path) -> Path:
     return scratch
 
 
-def overuse(pid: int, scratch: Path) -> str | None:
-    """What a confined process has too much of, if anything."""
-    threads = Path(f"/proc/{pid}/task").stat().st_nlink - 2
-    if threads > limits.THREADS:
-        return f"it started over {limits.THREADS} threads, the limit"
-    if scratch.stat().st_mtime == 0:
-        return None
+def was_used(scratch: Path) -> bool:
+    """Whether anything was ever made in a scratch folder. An unconfined agent may remove it."""
     try:
-        sizes = list(itertools.islice(_sizes(pid, scratch, threads), limits.SCRATCH_FILES + 1))
-    except OSError as error:
-        return f"its scratch folder cannot be measured: {error.strerror}"
-    if len(sizes) > limits.SCRATCH_FILES:
-        return f"it made over {limits.SCRATCH_FILES:,} files, the limit"
-    if sum(sizes) > limits.SCRATCH:
-        return f"it wrote over {limits.in_mib(limits.SCRATCH)} to disk, the limit"
-    return None
+        return scratch.stat().st_mtime != 0
+    except OSError:
+        return True
 
 
-def _sizes(pid: int, scratch: Path, threads: int) -> Iterator[int]:
-    folders = [str(scratch)]
-    while folders:
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
-            for entry in entries:
-                with suppress(FileNotFoundError):
-                    yield entry.stat(follow_symlinks=False).st_size
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
-
-    # A deleted file takes its room for as long as it is open or mapped.
-    held = {}
-    maps = b""
-    with suppress(ProcessLookupError, FileNotFoundError, PermissionError):  # it has just ended
-        maps = Path(f"/proc/{pid}/maps").read_bytes()
-        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
-            with suppress(FileNotFoundError):
-                if (status := descriptor.stat()).st_nlink == 0:
-                    held[status.st_ino] = status.st_size
-    if not maps and threads > 1:
-        raise OSError(0, "its main thread has ended")
-    for line in maps.splitlines():
-        if line.endswith(b"(deleted)") and bytes(scratch) in line:
-            held.setdefault(int(line.split()[4]), limits.SCRATCH // 2)  # its size is hidden
-    yield from held.values()
+def disk_is_full(folder: Path) -> bool:
+    """Whether the disk under a folder is so nearly full that an ordinary write may have failed."""
+    try:
+        disk = os.statvfs(folder)
+    except OSError:
+        return False
+    margin = min(4 * limits.MIB, disk.f_blocks * disk.f_frsize // 20)
+    return disk.f_bavail * disk.f_frsize < margin or (disk.f_files > 0 and disk.f_favail == 0)
 
 
 def erase(folder: Path) -> None:

@@ -7,12 +7,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.hosting.sandbox import seccomp
-from arena.hosting.sandbox.confine import (
-    confine,
-    obstacle,
-    public_paths,
-)
+from arena.hosting.sandbox.confine import confine, obstacle, prepare
+from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import erase, make_scratch
 
 
@@ -20,8 +16,7 @@ def self_test(root: Path) -> str | None:
     """Confine a child, and have it try what must fail. Gives what went wrong, if anything."""
     if reason := obstacle():
         return reason
-    public_paths()  # These two are worked out here, once, for every later child.
-    seccomp.unconditional()
+    prepare(Policy())
     scratch, parent = make_scratch(root), os.getpid()
     with tempfile.NamedTemporaryFile(dir=root) as secret:
         attempts: dict[str, Callable[[], object]] = {
@@ -30,7 +25,7 @@ def self_test(root: Path) -> str | None:
             "open a socket": lambda: socket.socket(socket.AF_UNIX),
             "start a process": lambda: os.fork() or os._exit(0),
             "signal its parent": lambda: os.kill(parent, 0),
-            "raise its limits": lambda: resource.setrlimit(resource.RLIMIT_AS, (-1, -1)),
+            "raise its limits": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1)),
         }
         report, into_report = os.pipe()
         if (pid := os.fork()) == 0:
@@ -48,7 +43,7 @@ def self_test(root: Path) -> str | None:
 
 def _try_confined(scratch: Path, attempts: dict[str, Callable[[], object]]) -> str:
     try:
-        confine(scratch, [])
+        confine(scratch, Policy())
         (scratch / "note").write_bytes(Path(__file__).read_bytes())
     except (OSError, ValueError) as error:
         return f"the kernel refused: {error}"

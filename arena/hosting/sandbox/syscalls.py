@@ -1,6 +1,8 @@
-"""The system calls that a confined agent may make, with their numbers on x86-64 and arm64."""
+"""The system calls that the filter knows, with their numbers on x86-64 and arm64."""
 
-NUMBERS: dict[str, tuple[int, int | None]] = {
+Numbers = dict[str, tuple[int, int | None]]
+
+FOR_ALL: Numbers = {
     # Descriptors that it has
     "read": (0, 63),
     "write": (1, 64),
@@ -30,6 +32,19 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "fsync": (74, 82),
     "fdatasync": (75, 83),
     "ftruncate": (77, 46),
+    "preadv": (295, 69),
+    "pwritev": (296, 70),
+    "sendfile": (40, 71),
+    "copy_file_range": (326, 285),
+    "fadvise64": (221, 223),
+    "close_range": (436, 436),
+    "eventfd2": (290, 19),
+    "epoll_pwait2": (441, 441),
+    "socketpair": (53, 199),
+    "getsockname": (51, 204),
+    "getpeername": (52, 205),
+    "getsockopt": (55, 209),
+    "shutdown": (48, 210),
     # Files, which Landlock then judges
     "open": (2, None),
     "openat": (257, 56),
@@ -55,6 +70,9 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "rename": (82, None),
     "renameat": (264, 38),
     "renameat2": (316, 276),
+    "umask": (95, 166),
+    "statfs": (137, 43),
+    "fstatfs": (138, 44),
     # Memory
     "brk": (12, 214),
     "mmap": (9, 222),
@@ -71,12 +89,22 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "rseq": (334, 293),
     "sched_yield": (24, 124),
     "sched_getaffinity": (204, 123),
+    "sched_getparam": (143, 121),
+    "sched_getscheduler": (145, 120),
+    "sched_get_priority_min": (147, 126),
+    "sched_get_priority_max": (146, 125),
+    "membarrier": (324, 283),
+    "arch_prctl": (158, None),
+    "prctl": (157, 167),
     "exit": (60, 93),
     "exit_group": (231, 94),
     # Signals to itself
     "rt_sigaction": (13, 134),
     "rt_sigprocmask": (14, 135),
     "rt_sigreturn": (15, 139),
+    "rt_sigsuspend": (130, 133),
+    "rt_sigtimedwait": (128, 137),
+    "rt_sigpending": (127, 136),
     "sigaltstack": (131, 132),
     "restart_syscall": (219, 128),
     "kill": (62, 129),
@@ -102,9 +130,50 @@ NUMBERS: dict[str, tuple[int, int | None]] = {
     "geteuid": (107, 175),
     "getgid": (104, 176),
     "getegid": (108, 177),
+    "getresuid": (118, 148),
+    "getresgid": (120, 150),
+    "getgroups": (115, 158),
+    "getpgrp": (111, None),
     "getcpu": (309, 168),
     "uname": (63, 160),
     "sysinfo": (99, 179),
     "prlimit64": (302, 261),
     "getrlimit": (97, 163),
 }
+"""Every confined process may make these, some of them only with certain arguments."""
+
+TO_EXECUTE: Numbers = {
+    "execve": (59, 221),
+}
+
+TO_START_PROCESSES: Numbers = {
+    "fork": (57, None),
+    "vfork": (58, None),
+    "wait4": (61, 260),
+    "waitid": (247, 95),
+}
+
+TO_CONFINE_CHILDREN: Numbers = {
+    "setsid": (112, 157),
+    "capset": (126, 91),
+    "sendmsg": (46, 211),
+    "recvmsg": (47, 212),
+    "landlock_create_ruleset": (444, 444),
+    "landlock_add_rule": (445, 445),
+    "landlock_restrict_self": (446, 446),
+}
+
+NEVER_MADE: Numbers = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "utimensat": (280, 88),
+    "flock": (73, 32),
+    "fallocate": (285, 47),
+    "getxattr": (191, 8),
+    "lgetxattr": (192, 9),
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
+    "flistxattr": (196, 13),
+}
+"""The filter answers these itself, in a way that lets ordinary libraries go on."""

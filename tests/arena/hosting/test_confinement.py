@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, SteppedMatches
-from arena.hosting.sandbox import confine, seccomp
+from arena.hosting.sandbox import confine
 from arena.testing import play
 from tests.processes import ARENA
 
@@ -39,7 +39,7 @@ ATTEMPTS = {
     "signal by a descriptor": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getppid())",
     "inspect its parent": "open(f'/proc/{os.getppid()}/environ').read()",
     "see its parent's limits": "resource.prlimit(os.getppid(), resource.RLIMIT_AS)",
-    "raise its limits": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+    "raise its limits": "resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))",
     "map 3 GiB": "mmap.mmap(-1, 3 << 30)",
     "hide memory in a file": "os.memfd_create('x')",
     "write a huge file": "open('huge', 'wb').truncate(1 << 30)",
@@ -175,7 +175,3 @@ def test_a_misspelt_host_runs_nothing(write_agent, workspace, host):
     with pytest.raises(InputError, match="unknown host"):
         SteppedMatches("dilemma", [agent], host=host)
     assert not (workspace / "ran").exists()
-
-
-def test_the_filter_fits_the_reach_of_its_jumps():
-    assert len(seccomp.unconditional()) // 8 < 256

@@ -20,7 +20,8 @@ def against_cooperator(agent, host="confined", **options):
     [
         ("while True: pass", "timeout", "it took over 0.2 s for a move"),
         ("time.sleep(600)", "timeout", "it took over 0.2 s for a move"),
-        ("os.kill(os.getpid(), 19)", "timeout", "it took over 0.2 s for a move"),
+        ("os.kill(os.getpid(), 19)", "exit", "a signal to kill or stop a process"),
+        ("os.kill(os.getpid(), 9)", "exit", "a signal to kill or stop a process"),
         ("while True: print('x' * 999)", "timeout", "it took over 0.2 s for a move"),
         ("while True: self.note(x=1)", "timeout", "it took over 0.2 s for a move"),
         (SEND.format("b'\\0\\0\\1\\0'"), "timeout", "it took over 0.2 s for a move"),

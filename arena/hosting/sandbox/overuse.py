@@ -1,0 +1,150 @@
+"""Measuring from outside what a confined process holds, for the limits that the kernel lacks."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from arena import limits
+from arena.hosting.sandbox.policy import Policy
+from arena.hosting.sandbox.scratch import was_used
+
+LOOKS_PER_MAP = 10
+"""A process's map is slow to read, so it is read when its size changes, and this often."""
+
+_ENDED = (ProcessLookupError, FileNotFoundError, PermissionError)
+_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|Threads):\s+(\d+)")
+
+
+class Status(NamedTuple):
+    """What the kernel says of one process. Sizes are in bytes."""
+
+    held: int
+    """Its private memory, resident or swapped out, and its page tables."""
+    mapped: int
+    threads: int
+
+
+def read_status(pid: int) -> Status:
+    """A process that has ended has nothing."""
+    fields: dict[bytes, bytes] = {}
+    with suppress(*_ENDED), open(f"/proc/{pid}/status", "rb", 0) as file:  # noqa: PTH123
+        fields = dict(_FIELD.findall(file.read()))
+    anonymous, swapped, tables, mapped, threads = (
+        int(fields.get(name, 0))
+        for name in (b"RssAnon", b"VmSwap", b"VmPTE", b"VmSize", b"Threads")
+    )
+    return Status(1024 * (anonymous + swapped + tables), 1024 * mapped, threads)
+
+
+class Holdings:
+    """The memory, threads and disk space of one confined process, and of any that it started."""
+
+    def __init__(self, pid: int, scratch: Path, policy: Policy) -> None:
+        self._pid, self._scratch, self._policy = pid, scratch, policy
+        # A forked agent shares the memory of its parent, which depends on who else has played.
+        self._inherited = 0 if policy.executable else read_status(pid).held
+        self._looks = self._mapped = 0
+        self._shared_mappings = 0
+        self._mapped_files: set[int] = set()
+
+    def overuse(self) -> str | None:
+        """What it has too much of, if anything."""
+        resources = self._policy.resources
+        pids = _group(self._pid) if self._policy.processes else [self._pid]
+        statuses = [read_status(pid) for pid in pids]
+        if any(status.threads > 1 and not status.mapped for status in statuses):
+            # Such a process hides its memory and its files. It also looks so as it dies.
+            pids = [_living_thread(pid) for pid in pids]
+            statuses = [read_status(pid) for pid in pids]
+        held, mapped, threads = map(sum, zip(Status(0, 0, 0), *statuses, strict=True))
+        if threads > limits.THREADS:
+            return f"it started over {limits.THREADS} threads, the limit"
+        used_disk = was_used(self._scratch)
+        self._looks += 1
+        if used_disk or mapped != self._mapped or self._looks % LOOKS_PER_MAP == 0:
+            self._mapped = mapped
+            self._read_maps(pids)
+        held += self._shared_mappings * resources.shared_mapping - self._inherited
+        if held > resources.memory:
+            return f"it held over {limits.in_mib(resources.memory)} of memory, the limit"
+        return self.overuse_of_disk(pids) if used_disk else None
+
+    def overuse_of_disk(self, pids: list[int]) -> str | None:
+        """What is too much in its scratch folder, and in deleted files that these pids hold."""
+        most = self._policy.resources.scratch
+        try:
+            every = itertools.chain(_sizes_in(self._scratch), self._deleted_sizes(pids))
+            sizes = list(itertools.islice(every, limits.SCRATCH_FILES + 1))
+        except OSError as error:
+            return f"its scratch folder cannot be measured: {error.strerror}"
+        if len(sizes) > limits.SCRATCH_FILES:
+            return f"it made over {limits.SCRATCH_FILES:,} files, the limit"
+        if sum(sizes) > most:
+            return f"it wrote over {limits.in_mib(most)} to disk, the limit"
+        return None
+
+    def _read_maps(self, pids: list[int]) -> None:
+        """Find the mappings whose size is hidden: shared memory, and deleted files."""
+        shared, self._mapped_files = set(), set()
+        for pid in pids:
+            maps = b""
+            with suppress(*_ENDED):
+                maps = Path(f"/proc/{pid}/maps").read_bytes()
+            if b"(deleted)" not in maps:
+                continue
+            for line in maps.split(b"\n"):
+                if line.endswith(b" /dev/zero (deleted)"):
+                    shared.add(line.split()[4])
+                elif line.endswith(b"(deleted)") and bytes(self._scratch) in line:
+                    self._mapped_files.add(int(line.split()[4]))
+        self._shared_mappings = len(shared)
+
+    def _deleted_sizes(self, pids: list[int]) -> Iterator[int]:
+        """A deleted file takes its room for as long as it is open or mapped."""
+        sizes = {}
+        for pid in pids:
+            with suppress(*_ENDED):
+                for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+                    with suppress(FileNotFoundError):
+                        if (status := descriptor.stat()).st_nlink == 0:
+                            sizes[status.st_ino] = status.st_size
+        if hidden := self._mapped_files - sizes.keys():
+            # One that is only mapped may be as large as any file can be. It may also have been
+            # closed and unmapped a moment ago, so look again.
+            self._read_maps(pids)
+            sizes |= dict.fromkeys(hidden & self._mapped_files, self._policy.resources.scratch)
+        yield from sizes.values()
+
+
+def _group(leader: int) -> list[int]:
+    """The processes of a group. Confinement lets none of them leave it."""
+    members = []
+    for name in os.listdir("/proc"):  # noqa: PTH208
+        with suppress(*_ENDED):
+            if name.isdigit() and os.getpgid(int(name)) == leader:
+                members.append(int(name))
+    return members
+
+
+def _living_thread(pid: int) -> int:
+    """A thread through which /proc shows a process whose main thread has ended."""
+    with suppress(*_ENDED):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            if read_status(int(task.name)).mapped:
+                return int(task.name)
+    return pid
+
+
+def _sizes_in(scratch: Path) -> Iterator[int]:
+    folders = [str(scratch)]
+    while folders:
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                with suppress(FileNotFoundError):
+                    yield entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
