@@ -5,10 +5,10 @@ from rich.cells import cell_len
 
 from arena.records.view import Frame, View
 from arena.scene import Edge, Graph, Grid, Line, Mark, Matrix, Node, Path, Series, Shapes, Table
+from arena_tournaments.views.geometry import ticks
 from arena_tournaments.views.match_scene import match_scene
 from arena_tui.render.layout import need_of, pages
 from arena_tui.render.scene import picture
-from arena_tui.render.series import ticks
 
 
 def lines(part, width=40, height=12):

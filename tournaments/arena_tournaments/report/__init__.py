@@ -1,1 +1,1 @@
-"""Self-contained HTML: a tournament's report, and the pieces that other reports are made of."""
+"""Scenes and replays as HTML, and the self-contained reports that are made of them."""

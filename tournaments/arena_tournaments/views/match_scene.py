@@ -19,10 +19,16 @@ _PROGRESS = re.compile("score|fitness|return|reward")
 
 def match_scene(arena: str, view: View) -> tuple[Scene, int]:
     """The last frame of a view, and how many parts come before the plots of notes."""
+    scene = main_scene(arena, view)
+    return [*scene, *_noted(view.labels, view.notes)], len(scene)
+
+
+def main_scene(arena: str, view: View) -> Scene:
+    """The arena's own pictures of the last frame, and a plot of the scores unless it has one."""
     scene, scores = _arenas_own(arena, view), _scores(view)
     if not any(isinstance(part, Series) and part.lines == scores.lines for part in scene):
         scene.append(scores)
-    return [*scene, *_noted(view.labels, view.notes)], len(scene)
+    return scene
 
 
 def practice_scene(practices: Sequence[Practice]) -> Scene:
@@ -70,7 +76,9 @@ def _noted(labels: Sequence[str], notes: Sequence[Notes]) -> Scene:
         if len(series) == 1 and not np.ndim(series[0].value)
     ]
     scene: Scene = [*_curves(labels, notes), *(_array(*each) for each in arrays[:MOST_NOTES])]
-    return scene + [Table("Noted once", ["entrant", "note", "value"], single)] * bool(single)
+    if single:
+        scene.append(Table("Noted once", ["entrant", "note", "value"], single))
+    return scene
 
 
 def _curves(labels: Sequence[str], notes: Sequence[Notes]) -> Iterator[Series]:

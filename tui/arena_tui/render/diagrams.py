@@ -4,12 +4,11 @@ import math
 from collections import defaultdict
 
 import numpy as np
-from msgspec import structs
 
 from arena.scene import Graph, Grid, Mark, Point, Shapes
+from arena_tournaments.views.geometry import Axis, around_marks
 from arena_tournaments.views.numbers import depths
 from arena_tui.render.canvas import Canvas, width_of
-from arena_tui.render.series import Axis
 from arena_tui.render.theme import CellStyle, Theme
 
 TALLEST_CELL = 7
@@ -23,7 +22,7 @@ def cell_size(grid: Grid, width: int, height: int) -> tuple[int, int]:
 
 
 def draw_grid(canvas: Canvas, grid: Grid, theme: Theme) -> None:
-    grid = _around_marks(grid, canvas.width // 2, canvas.height)
+    grid = around_marks(grid, canvas.width // 2, canvas.height)
     across, down = cell_size(grid, canvas.width, canvas.height)
     # A grid that is larger than the room is shrunk, and then several cells share a place.
     width = across or canvas.width / grid.width
@@ -60,20 +59,6 @@ def draw_grid(canvas: Canvas, grid: Grid, theme: Theme) -> None:
                     *corner(mark.x, mark.y), across, down, style.ground or theme.palette.text
                 )
             put(mark.x, mark.y, mark.glyph, style)
-
-
-def _around_marks(grid: Grid, width: int, height: int) -> Grid:
-    """Of a grid that is too large, the part that holds all but the faint marks, if one does."""
-    places = np.array([(mark.x, mark.y) for mark in grid.marks if mark.tone != "faint"]).round()
-    size = np.minimum((width, height), (grid.width, grid.height))
-    if grid.shades is not None or not len(places) or (np.ptp(places, axis=0) >= size).any():
-        return grid
-    first, last = places.min(axis=0), places.max(axis=0)
-    # It moves in jumps of four cells where it can, so that the marks are seen to move.
-    corner = (4 * ((first + last + 1 - size) / 8).round()).clip(last + 1 - size, first)
-    x, y = corner.clip(0, (grid.width, grid.height) - size).tolist()
-    marks = [structs.replace(mark, x=mark.x - x, y=mark.y - y) for mark in grid.marks]
-    return structs.replace(grid, width=int(size[0]), height=int(size[1]), marks=marks)
 
 
 def draw_shapes(canvas: Canvas, shapes: Shapes, theme: Theme) -> None:

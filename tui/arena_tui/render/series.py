@@ -1,56 +1,19 @@
 """A `Series` in cells: axes with round ticks, braille curves, and a legend."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from arena.scene import Line, Series
-from arena_tournaments.views.numbers import HUGE
+from arena.scene import Series
+from arena_tournaments.views.geometry import Axis, line_points, ticks
 from arena_tui.render.canvas import Canvas, Span, clip, width_of
 from arena_tui.render.theme import CellStyle, Theme
 
 
-@dataclass(frozen=True)
-class Axis:
-    """Maps values from `low` to `high` on to cells from `first` to `last`."""
-
-    low: float
-    high: float
-    first: float
-    last: float
-
-    def __call__(self, values: ArrayLike) -> NDArray[np.float64]:
-        if self.high == self.low:
-            return np.full(np.shape(values), (self.first + self.last) / 2)
-        share = (np.asarray(values, np.float64) - self.low) / (self.high - self.low)
-        return self.first + share * (self.last - self.first)
-
-    def cell(self, value: float) -> int:
-        return math.floor(self(value) + 0.500001)
-
-
-def ticks(low: float, high: float, most: int, whole: bool = False) -> dict[float, str]:
-    """At most about `most` round values within the range, with their labels."""
-    if high - low <= 1e-9 * max(abs(low), abs(high), 1e-90):
-        return {low: f"{low:.4g}"}
-    rough = max((high - low) / max(most, 1), float(whole))
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * size for size in (1, 2, 5, 10) if power * size >= rough * 0.999)
-    counts = range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)
-    if len(counts) < 2 and not (whole and step == 1):
-        return ticks(low, high, most + 1, whole)
-    unit, suffix = (1e6, "M") if step >= 5e5 else (1e3, "k") if step >= 2e3 else (1, "")
-    if step >= 1e9:
-        unit, suffix = 1, ""
-    return {n * step: f"{n * step / unit:.8g}{suffix}" if n else "0" for n in counts}
-
-
 def draw_series(canvas: Canvas, series: Series, theme: Theme) -> None:
     owners = theme.badges.of_lines([(line.label, line.seat) for line in series.lines])
-    curves = [(_points(line), badge) for line, badge in zip(series.lines, owners, strict=True)]
+    curves = [(line_points(line), badge) for line, badge in zip(series.lines, owners, strict=True)]
     if not any(points.size for points, _ in curves):
         canvas.centre(canvas.width // 2, canvas.height // 2, "Nothing to plot yet", theme.faint)
         return
@@ -80,14 +43,6 @@ def draw_series(canvas: Canvas, series: Series, theme: Theme) -> None:
                 canvas.write(x.cell(across), y.cell(up), badge.shape, theme.of(badge))
                 if len(points[0]) > min(8, canvas.width // 10):
                     break
-
-
-def _points(line: Line) -> NDArray[np.float64]:
-    """Rows of x, y, low and high, without the points that cannot be drawn."""
-    low, high = (line.y if edge is None else edge for edge in (line.low, line.high))
-    points = np.array([line.x, line.y, low, high], np.float64)
-    points[2:] = np.where(np.abs(points[2:]) < HUGE, points[2:], points[1])
-    return points[:, (np.abs(points) < HUGE).all(axis=0)]
 
 
 def _axes(
