@@ -17,7 +17,7 @@ from arena.limits import NOTE_NUMBERS
 from arena.records.results import Fault, MatchRecord, SeatResult
 from arena.records.view import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
-from arena.study import Claim, Findings, Played, Study, by_seed
+from arena.study import Claim, Findings, Played, Study, by_seed, judge
 from arena.text import show
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ __all__ = [
     "derive",
     "half_width",
     "hookimpl",
+    "judge",
     "show",
     "stream",
 ]

@@ -1,16 +1,22 @@
 """Reproductions of published results."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from arena.entrants.syntax import Given
+from arena.errors import InputError
+from arena.intervals import half_width
 from arena.records.results import SeatResult
 from arena.records.view import View
 from arena.scene import Scene
+
+Verdict = Literal["held", "not held", "inconclusive"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,24 @@ def by_seed(matches: Iterable[Played], measure: Callable[[Played], float]) -> ND
     return np.array([np.mean(seeds[trial]) for trial in sorted(seeds)])
 
 
+def judge(
+    samples: ArrayLike, above: float = -math.inf, below: float = math.inf, level: float = 0.95
+) -> Verdict:
+    """Judge whether the true mean of independent samples lies strictly between two bounds.
+
+    It is inconclusive if the Student interval crosses a bound, or if there is only one sample.
+    """
+    values = np.asarray(samples, np.float64)
+    if len(values) < 2:
+        return "inconclusive"
+    mean, margin = values.mean(), half_width(values, level)
+    if above < mean - margin and mean + margin < below:
+        return "held"
+    if mean + margin <= above or below <= mean - margin:
+        return "not held"
+    return "inconclusive"
+
+
 @dataclass(frozen=True)
 class Claim:
     """One published statement, beside what was measured here."""
@@ -40,6 +64,24 @@ class Claim:
     published: str
     ours: str
     held: bool
+    inconclusive: bool = False
+    """Whether the data neither confirm nor refute it. Such a claim has not `held`."""
+    in_paper: bool = True
+    """False marks a question of the study's own, which is shown but not counted."""
+
+    @classmethod
+    def of(
+        cls, text: str, published: str, ours: str, *parts: Verdict, in_paper: bool = True
+    ) -> "Claim":
+        """Make a claim that holds if all its parts do, and fails if any of them does."""
+        held = all(part == "held" for part in parts)
+        return cls(text, published, ours, held, not held and "not held" not in parts, in_paper)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.inconclusive:
+            return "inconclusive"
+        return "held" if self.held else "not held"
 
 
 @dataclass(frozen=True)
@@ -59,6 +101,14 @@ class Study(ABC):
     @abstractmethod
     def tournaments(self, quick: bool) -> Mapping[str, Mapping[str, object]]:
         """The tournaments by name, each with the keys of a tournament file."""
+
+    def full_tournaments(self) -> Mapping[str, Mapping[str, object]]:
+        """The tournaments at the paper's size. Override this if the usual ones are smaller."""
+        return self.tournaments(False)
+
+    def enter(self, entrants: Sequence[Given]) -> None:
+        """Add the user's entrants to the tournaments. Only a study that compares agents can."""
+        raise InputError("this study has a fixed field, so it takes no entrants")
 
     @abstractmethod
     def assess(self, matches: Mapping[str, Sequence[Played]]) -> Findings:

@@ -47,7 +47,7 @@ class MountainCar(Arena[ControlRules]):
         from arena_control.car import CAR
         from arena_control.task import car_task
 
-        return car_task(CAR, seed)
+        return car_task(CAR, seed, raw=rules.features == "raw")
 
     def forfeit(self, rules: ControlRules) -> float:
         return -CAR_STEPS
@@ -86,7 +86,7 @@ class DoublePole(Arena[PoleRules]):
         from arena_control.pole import POLE
         from arena_control.task import pole_task
 
-        return pole_task(POLE, rules.steps, seed)
+        return pole_task(POLE, rules.steps, seed, raw=rules.features == "raw")
 
     def time_limits(self, rules: PoleRules) -> TimeLimits:
         return TimeLimits(match=max(120.0, 0.005 * rules.steps))

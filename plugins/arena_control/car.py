@@ -14,23 +14,25 @@ CENTRE, SCALE = (-0.3, 0.0), (0.9, TOP_SPEED)
 
 
 @kernel(inline="always")
-def _place(state: Floats, features: Floats, lane: int, x: float, v: float) -> None:
-    state[0, lane], features[0, lane] = x, (x - CENTRE[0]) / SCALE[0]
-    state[1, lane], features[1, lane] = v, (v - CENTRE[1]) / SCALE[1]
+def _place(
+    constants: Floats, state: Floats, features: Floats, lane: int, x: float, v: float
+) -> None:
+    state[0, lane], features[0, lane] = x, (x - constants[0]) / constants[2]
+    state[1, lane], features[1, lane] = v, (v - constants[1]) / constants[3]
 
 
 @kernel(RESET, error_model="numpy")
 def reset(
-    starts: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
+    constants: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
 ) -> None:
     for k in range(len(lanes)):
-        start = 2 * episodes[k]
-        _place(state, features, lanes[k], starts[start], starts[start + 1])
+        start = 2 * (2 + episodes[k])
+        _place(constants, state, features, lanes[k], constants[start], constants[start + 1])
 
 
 @kernel(STEP, error_model="numpy")
 def step(
-    starts: Floats,
+    constants: Floats,
     state: Floats,
     luck: Luck,
     features: Floats,
@@ -46,7 +48,7 @@ def step(
         x += v
         if x <= WALL:
             x, v = WALL, 0.0
-        _place(state, features, lane, x, v)
+        _place(constants, state, features, lane, x, v)
         rewards[lane] = -1.0
         ended[lane] = x >= GOAL
 

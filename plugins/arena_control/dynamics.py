@@ -1,6 +1,6 @@
 """What the game and the practice task need to know of a kind of body."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def radical_inverse(number: int, base: int) -> float:
 
 @dataclass(frozen=True)
 class Dynamics:
-    """The kernels of a body. `reset` reads its starts, row by row, from the constants."""
+    """The kernels of a body, and what they read from their constants."""
 
     reset: Reset
     step: Step
@@ -30,6 +30,15 @@ class Dynamics:
     centre: tuple[float, ...]
     scale: tuple[float, ...]
     """A feature is a state variable less its centre, over its scale."""
+
+    def raw(self) -> "Dynamics":
+        """The same body, whose features are its state variables as they are."""
+        return replace(self, centre=(0.0,) * len(self.centre), scale=(1.0,) * len(self.scale))
+
+    def constants(self, starts: int = 0) -> Floats:
+        """What the kernels read: the centre, the scale, and then so many fixed starts."""
+        rows = self.fixed_starts(starts).ravel() if starts else ()
+        return np.concatenate((self.centre, self.scale, rows))
 
     def fixed_starts(self, count: int) -> Floats:
         """The first points of the Halton sequence over the start ranges, a row each."""

@@ -46,6 +46,7 @@ class ControlGame(Game):
         """The steps of each body that has ended."""
         self.actions = np.full(count, COAST)
         self._luck, self._features = np.zeros(count, np.uint64), np.zeros_like(self.state)
+        self._constants = dynamics.constants()
         self._rewards, self._ended = np.zeros(count), np.zeros(count, np.bool_)
 
     def observe(self) -> dict[int, CarObservation | PoleObservation]:
@@ -60,8 +61,8 @@ class ControlGame(Game):
         self.time += 1
         self.actions = actions[0]
         moved, ended = self.state.copy(), self._ended
-        arrays = np.empty(0), moved, self._luck, self._features, self.actions, self._rewards, ended
-        self.dynamics.step(*arrays, len(ended))
+        arrays = moved, self._luck, self._features, self.actions, self._rewards, ended
+        self.dynamics.step(self._constants, *arrays, len(ended))
         np.copyto(self.state, moved, where=self.running)
         ended &= self.running
         if count := np.count_nonzero(ended):

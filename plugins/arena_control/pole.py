@@ -27,7 +27,6 @@ TICK = 0.01
 """A step is two Runge-Kutta steps of this many seconds."""
 FALLEN = math.pi / 5
 SCALE = (TRACK, 10.0, FALLEN, 5.0, FALLEN, 16.0)
-PER_SCALE = 1 / np.array(SCALE)
 
 BLOCK = 104
 """The carts that move together. Their work array has a column for each, and stays in the cache."""
@@ -113,18 +112,18 @@ def _runge_kutta(work: Floats, carts: int) -> None:
 
 @kernel(RESET, error_model="numpy")
 def reset(
-    starts: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
+    constants: Floats, state: Floats, luck: Luck, features: Floats, lanes: Ints, episodes: Ints
 ) -> None:
     for k in range(len(lanes)):
-        start = 6 * episodes[k]
+        start = 6 * (2 + episodes[k])
         for row in range(6):
-            state[row, lanes[k]] = starts[start + row]
-            features[row, lanes[k]] = starts[start + row] * PER_SCALE[row]
+            state[row, lanes[k]] = constants[start + row]
+            features[row, lanes[k]] = constants[start + row] * (1 / constants[6 + row])
 
 
 @kernel(STEP, error_model="numpy")
 def step(
-    starts: Floats,
+    constants: Floats,
     state: Floats,
     luck: Luck,
     features: Floats,
@@ -144,9 +143,10 @@ def step(
         for _tick in range(2):
             _runge_kutta(work, carts)
         for row in range(6):
+            per_scale = 1 / constants[6 + row]  # the centre is always 0
             for i in range(carts):
                 lane, value = np.uint64(first + i), work[NOW + row, i]
-                state[row, lane], features[row, lane] = value, value * PER_SCALE[row]
+                state[row, lane], features[row, lane] = value, value * per_scale
         for i in range(carts):
             lane = np.uint64(first + i)
             x, _, angle1, _, angle2, _ = _read(work, NOW, i)

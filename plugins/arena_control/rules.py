@@ -33,6 +33,10 @@ class ControlRules(Rules, frozen=True):
             description="Drawn anew for each seed, or a fixed series: the training set, then more"
         ),
     ] = "hidden"
+    features: Annotated[
+        Literal["scaled", "raw"],
+        Meta(description="Whether learners see the state scaled to about ±1, or as it is"),
+    ] = "scaled"
 
 
 class PoleRules(ControlRules, frozen=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena import Claim, Findings, Played, Study, half_width
+from arena import Claim, Findings, Played, Study, half_width, judge
 from arena.arrays import Floats
 from arena.scene import Line, Scene, Series, Table
 from arena_control.drawing import CAR_NAMES, POLE_NAMES, draw_network
@@ -20,6 +20,12 @@ REPORT = (
 CAR, POLE = "mountain-car", "double-pole"
 SHORT = {"steps": 10_000}
 """A tenth of the report's balancing time, for quick runs and large ones."""
+RUNS = 25
+"""How often the report ran each learner."""
+UNLIMITED = "steps=1000000000000,horizon=100000"
+"""The report trains on whole episodes, and limits a run only by its generations."""
+CLOSE = 0.1
+"""Performances within this share of each other count as alike."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,11 @@ class Runs:
         return np.array([np.interp(np.arange(rounds), *run) for run in points])
 
 
-def _gap(differences: Floats) -> tuple[str, int]:
-    """Paired differences as text, and their sign if it is significant, or else 0."""
+def _gap(differences: Floats) -> str:
+    """Write the mean of paired differences with its interval."""
     mean, half = float(differences.mean()), float(half_width(differences))
     digits = int(half < 100)
-    return f"{mean:+,.{digits}f} ± {half:,.{digits}f}", int(np.sign(mean)) * (abs(mean) > half)
+    return f"{mean:+,.{digits}f} ± {half:,.{digits}f}"
 
 
 def _line(label: str, curves: Floats, band: tuple[Floats, Floats] | None = None) -> Line:
@@ -66,9 +72,16 @@ def _figure(title: str, lines: Iterable[Line]) -> Series:
 
 
 def _solo(arena: str, entrants: Iterable[str], seeds: int, short: bool) -> dict[str, object]:
-    rules = SHORT if short and arena == POLE else {}
+    rules: dict[str, object] = {"features": "raw"}  # as in section 4.1.2.1
+    if short and arena == POLE:
+        rules |= SHORT
     field = {"entrants": list(entrants), "format": "solo", "seeds": seeds}
     return {"arena": arena, "preset": "afrl", "rules": rules, **field}
+
+
+def _as_reported(arena: str, entrants: Iterable[str]) -> dict[str, object]:
+    unlimited = [f"{entrant},{UNLIMITED}" for entrant in entrants]
+    return _solo(arena, unlimited, RUNS, False) | {"practice_time": 1e6}
 
 
 class AgainstNeat(Study):
@@ -79,6 +92,9 @@ class AgainstNeat(Study):
         entrants = f"rl-sane{budget}", f"neat{budget}"
         return {arena: _solo(arena, entrants, 3 if quick else 12, quick) for arena in (CAR, POLE)}
 
+    def full_tournaments(self) -> Tournaments:
+        return {arena: _as_reported(arena, ("rl-sane", "neat")) for arena in (CAR, POLE)}
+
     def assess(self, matches: Matches) -> Findings:
         claims, scene = [], Scene()
         for arena, figure, names in (CAR, "4.2", CAR_NAMES), (POLE, "4.4", POLE_NAMES):
@@ -88,9 +104,12 @@ class AgainstNeat(Study):
                 ("rounds", "fewer generations", "far fewer"),
                 ("links", "fewer links", "much less complex networks"),
             ]:
-                gap, sign = _gap(sane[metric] - neat[metric])
-                ours = f"{sane[metric].mean():.1f} against {neat[metric].mean():.1f} ({gap})"
-                claims.append(Claim(f"{arena}: RL-SANE needs {text}", published, ours, sign < 0))
+                gap = sane[metric] - neat[metric]
+                ours = f"{sane[metric].mean():.1f} against {neat[metric].mean():.1f} ({_gap(gap)})"
+                if metric == "rounds":
+                    ours += f"; solved in {sane.solved} and {neat.solved}"
+                verdict = judge(gap, below=0)
+                claims.append(Claim.of(f"{arena}: RL-SANE needs {text}", published, ours, verdict))
             rounds = int(max(run["rounds"].max() for run in runs.values()))
             lines = [_line(label, run.curves(rounds)) for label, run in runs.items()]
             scene.append(_figure(f"4.3, {arena}, with 95% intervals", lines))
@@ -98,9 +117,11 @@ class AgainstNeat(Study):
                 typical = run.matches[np.argsort(run["links"])[len(run.matches) // 2]]
                 network = typical.view().notes[0]["network"][-1].value.tolist()
                 scene.append(draw_network(f"Figure {figure}, {label}", network, *names))
-        rarely = bool(neat["solved"].mean() < sane["solved"].mean() / 2)
+        rarely = judge(neat["solved"] - sane["solved"] / 2, below=0)
         ours = f"{neat.solved}, and RL-SANE {sane.solved}"
-        claims.append(Claim("NEAT rarely solves the double pole", "2 of 25", ours, rarely))
+        claims.append(
+            Claim.of("NEAT solves the double pole under half as often", "2 of 25", ours, rarely)
+        )
         return Findings(claims, scene)
 
 
@@ -118,6 +139,7 @@ PUBLISHED: Mapping[tuple[str, str], tuple[float, float, float]] = {
 """Table 4.1: updates, states and CPU seconds."""
 COSTS = ("updates", "states", "cpu_seconds")
 CMACS = [label for _, label in PUBLISHED if label != "rl-sane"]
+TIMED_SANE = "rl-sane,mutation=large,timed=true"
 
 
 class AgainstCmac(Study):
@@ -129,13 +151,17 @@ class AgainstCmac(Study):
             "{}=cmac,tiles={},tilings={},{}".format(label, *label.split("-")[1:], options)
             for label in CMACS
         ]
-        sane = ["rl-sane,mutation=large,timed=true"]
+        sane = [TIMED_SANE]
         # CMAC draws no random numbers, so one seed is enough.
         return {
             f"{arena} {name}": _solo(arena, entrants, seeds, quick)
             for arena in (CAR, POLE)
             for name, entrants, seeds in [("rl-sane", sane, 2 if quick else 10), ("cmac", cmacs, 1)]
         }
+
+    def full_tournaments(self) -> Tournaments:
+        sane = {f"{arena} rl-sane": _as_reported(arena, [TIMED_SANE]) for arena in (CAR, POLE)}
+        return {**self.tournaments(False), **sane}
 
     def assess(self, matches: Matches) -> Findings:
         runs = {
@@ -192,6 +218,13 @@ class StateBound(Study):
             for method in METHODS
         }
 
+    def full_tournaments(self) -> Tournaments:
+        bounds = range(10, 101, 10)
+        return {
+            method: _as_reported(POLE, (f"{b}=rl-sane,beta={b},mutation={method}" for b in bounds))
+            for method in METHODS
+        }
+
     def assess(self, matches: Matches) -> Findings:
         bounds = sorted({match.seats[0].label for match in matches["fixed"]}, key=int)
         rounds = int(max(Runs(matches[method])["rounds"].max() for method in METHODS))
@@ -202,23 +235,6 @@ class StateBound(Study):
         }
         areas = {method: curves[method].mean(axis=2) for method in METHODS}
         best = {method: int(areas[method].mean(axis=1).argmax()) for method in METHODS}
-        spread = {method: np.ptp(areas[method].mean(axis=1)) for method in METHODS}
-
-        claims = []
-        for method in METHODS[1:]:
-            gap, sign = _gap((areas[method] - areas["fixed"]).mean(axis=0))
-            text = f"{method.title()} mutation beats a fixed bound on average"
-            claims.append(Claim(text, "significantly", f"{gap} steps", sign > 0))
-            gap, sign = _gap(areas[method][best[method]] - areas["fixed"][best["fixed"]])
-            text = f"{method.title()} mutation loses nothing at the best first bound"
-            claims.append(Claim(text, "marginally better", f"{gap} steps", sign >= 0))
-        ours = ", ".join(f"{method} {spread[method]:.0f}" for method in METHODS)
-        steadier = bool(max(spread["small"], spread["large"]) < spread["fixed"])
-        text = "With mutation, the best and the worst first bound lie closer together"
-        claims.append(Claim(text, "much closer", f"{ours} steps apart", steadier))
-        gap, sign = _gap((areas["large"] - areas["small"]).mean(axis=0))
-        text = "Large and small mutation do alike"
-        claims.append(Claim(text, "no significant difference", f"{gap} steps", not sign))
 
         average = [_line(method, curves[method].mean(axis=0)) for method in METHODS]
         tops = [_line(f"{m} from {bounds[best[m]]}", curves[m][best[m]]) for m in METHODS]
@@ -227,4 +243,38 @@ class StateBound(Study):
             by_bound = curves[method].mean(axis=1)
             line = _line(method, by_bound, (by_bound.min(axis=0), by_bound.max(axis=0)))
             scene.append(_figure(f"4.7, {method}, from the worst first bound to the best", [line]))
-        return Findings(claims, scene)
+        return Findings(_bound_claims(areas, best), scene)
+
+
+def _spread(areas: Floats) -> float:
+    """How far the best first bound lies from the worst. `areas` is by bound and seed."""
+    return float(np.ptp(areas.mean(axis=1)))
+
+
+def _spreads(areas: Floats) -> Floats:
+    """The jackknife's pseudo-values of `_spread`, which serve as a sample for each seed."""
+    seeds = areas.shape[1]
+    without = np.array([_spread(np.delete(areas, seed, axis=1)) for seed in range(seeds)])
+    return seeds * _spread(areas) - (seeds - 1) * without
+
+
+def _bound_claims(areas: Mapping[str, Floats], best: Mapping[str, int]) -> list[Claim]:
+    claims, fixed = [], areas["fixed"]
+    for method in METHODS[1:]:
+        gap = (areas[method] - fixed).mean(axis=0)
+        text = f"{method.title()} mutation beats a fixed bound on average"
+        claims.append(Claim.of(text, "significantly", f"{_gap(gap)} steps", judge(gap, above=0)))
+        top = fixed[best["fixed"]]
+        gap = areas[method][best[method]] - top
+        text = f"{method.title()} mutation loses under {CLOSE:.0%} at the best first bound"
+        verdict = judge(gap, above=-CLOSE * top.mean())
+        claims.append(Claim.of(text, "marginally better", f"{_gap(gap)} steps", verdict))
+    ours = ", ".join(f"{method} {_spread(areas[method]):,.0f}" for method in METHODS)
+    closer = [judge(_spreads(areas[method]) - _spreads(fixed), below=0) for method in METHODS[1:]]
+    text = "With mutation, the best and the worst first bound lie closer together"
+    claims.append(Claim.of(text, "much closer", f"{ours} steps apart", *closer))
+    gap, margin = (areas["large"] - areas["small"]).mean(axis=0), CLOSE * areas["small"].mean()
+    text = f"Large and small mutation are within {CLOSE:.0%} of each other"
+    verdict = judge(gap, -margin, margin)
+    claims.append(Claim.of(text, "no significant difference", f"{_gap(gap)} steps", verdict))
+    return claims

@@ -15,7 +15,7 @@ def _task(dynamics: Dynamics, seed: int) -> partial[Task]:
         reset=dynamics.reset,
         step=dynamics.step,
         state_size=len(dynamics.scale),
-        constants=dynamics.fixed_starts(TRAINING),
+        constants=dynamics.constants(TRAINING),
         starts=TRAINING,
         seed=seed,
         actions=ACTIONS,
@@ -24,14 +24,19 @@ def _task(dynamics: Dynamics, seed: int) -> partial[Task]:
     )
 
 
-def car_task(car: Dynamics, seed: int) -> Task:
+def car_task(car: Dynamics, seed: int, raw: bool = False) -> Task:
+    if raw:
+        car = car.raw()
     ranges = car.features(np.array(car.start_ranges).T).T.tolist()
     return _task(car, seed)(
         features=ranges, cap=CAR_STEPS, largest_reward=-1.0, discount=1.0, solved=-CAR_SOLVED
     )
 
 
-def pole_task(pole: Dynamics, steps: int, seed: int) -> Task:
+def pole_task(pole: Dynamics, steps: int, seed: int, raw: bool = False) -> Task:
+    ranges = [(-1.0, 1.0)] * 6
+    if raw:
+        pole, ranges = pole.raw(), [(-scale, scale) for scale in pole.scale]
     return _task(pole, seed)(
-        features=[(-1.0, 1.0)] * 6, cap=steps, largest_reward=0.0, survival=True, solved=steps
+        features=ranges, cap=steps, largest_reward=0.0, survival=True, solved=steps
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena import Claim, Findings, Played, Study, by_seed, half_width
+from arena import Claim, Findings, Played, Study, by_seed, half_width, judge
 from arena.arrays import Floats
 from arena.scene import Line, Series, Table
 
@@ -23,10 +23,6 @@ class Estimate(NamedTuple):
     @classmethod
     def of(cls, values: Floats) -> "Estimate":
         return cls(float(values.mean()), float(half_width(values)))
-
-    @property
-    def clearly_positive(self) -> bool:
-        return self.mean > self.margin
 
     def __str__(self) -> str:
         return f"{self.mean:.0f} ± {self.margin:.0f}"
@@ -46,7 +42,7 @@ def dearer(text: str, published: str, high: Floats, low: Floats) -> Claim:
     """The claim that one cost is above another, by their paired differences."""
     gap = Estimate.of(high - low)
     ours = f"{high.mean():.0f} against {low.mean():.0f}, a gap of {gap}"
-    return Claim(text, published, ours, gap.clearly_positive)
+    return Claim.of(text, published, ours, judge(high - low, above=0))
 
 
 class Horizon(Study):
@@ -83,16 +79,18 @@ class Horizon(Study):
         for (preset, horizon), (cost, collisions) in self.PUBLISHED.items():
             costs[preset, horizon] = samples(matches[preset], HORIZONS[horizon])
             ours = Estimate.of(costs[preset, horizon])
-            hits = float(samples(matches[preset], HORIZONS[horizon], "collisions").mean())
+            each_hits = samples(matches[preset], HORIZONS[horizon], "collisions")
+            hits = float(each_hits.mean())
             rows.append(
                 [preset, str(horizon), str(cost), str(ours), str(collisions), f"{hits:.2f}"]
             )
             claims.append(
-                Claim(
+                Claim.of(
                     f"Horizon {horizon} on {preset}: the cost within 10%, collisions within 0.5",
                     f"cost {cost}, collisions {collisions}",
                     f"cost {ours} ({ours.mean / cost - 1:+.1%}), collisions {hits:.2f}",
-                    abs(ours.mean / cost - 1) <= 0.1 and abs(hits - collisions) <= 0.5,
+                    judge(costs[preset, horizon] / cost, 0.9, 1.1),
+                    judge(each_hits - collisions, -0.5, 0.5),
                 )
             )
         for text, high, low in [
@@ -148,26 +146,7 @@ class FlockSize(Study):
             for horizon, label in HORIZONS.items()
         }
         curves = {horizon: list(map(Estimate.of, rows)) for horizon, rows in costs.items()}
-        claims = [
-            dearer(f"Horizon 2 costs more than 1 in a flock of {size}", "noticeably more", two, one)
-            for size, one, two in zip(self.SIZES, costs[1], costs[2], strict=True)
-        ]
-        for horizon, curve in curves.items():
-            means, first, last = [point.mean for point in curve], curve[0], curve[-1]
-            claims += [
-                Claim(
-                    f"At horizon {horizon}, the cost per member varies by under 10% with size",
-                    "seems invariant",
-                    ", ".join(map(str, curve)),
-                    max(means) < 1.1 * min(means),
-                ),
-                Claim(
-                    f"At horizon {horizon}, the interval shrinks as the flock grows",
-                    "shrinks",
-                    f"± {first.margin:.0f} alone, ± {last.margin:.0f} with {self.SIZES[-1]}",
-                    last.margin < first.margin,
-                ),
-            ]
+        claims = [self._shorter_wins(costs), self._invariant(costs), self._shrinks(curves)]
         lines = [
             Line(
                 f"horizon {horizon}",
@@ -179,3 +158,35 @@ class FlockSize(Study):
             for horizon, curve in curves.items()
         ]
         return Findings(claims, [Series("Figure 4", lines, "members", "cost per member")])
+
+    def _shorter_wins(self, costs: Mapping[int, Floats]) -> Claim:
+        gaps = costs[2] - costs[1]
+        by_size = (f"{Estimate.of(gap)} with {n}" for n, gap in zip(self.SIZES, gaps, strict=True))
+        return Claim.of(
+            "Horizon 2 costs more than 1 at every size of flock",
+            "noticeably more",
+            f"a gap of {', '.join(by_size)}",
+            *(judge(gap, above=0) for gap in gaps),
+        )
+
+    def _invariant(self, costs: Mapping[int, Floats]) -> Claim:
+        parts = [
+            judge((larger - alone) / alone.mean(), -0.1, 0.1)
+            for alone, *flocks in costs.values()
+            for larger in flocks
+        ]
+        ours = "; ".join(
+            f"horizon {horizon}: " + ", ".join(f"{row.mean():.0f}" for row in rows)
+            for horizon, rows in costs.items()
+        )
+        text = "The cost per member stays within 10% of a lone member's"
+        return Claim.of(text, "seems invariant", ours, *parts)
+
+    def _shrinks(self, curves: Mapping[int, Sequence[Estimate]]) -> Claim:
+        ours = "; ".join(
+            f"horizon {horizon}: ± {curve[0].margin:.0f} alone, "
+            f"± {curve[-1].margin:.0f} with {self.SIZES[-1]}"
+            for horizon, curve in curves.items()
+        )
+        held = all(curve[-1].margin < curve[0].margin for curve in curves.values())
+        return Claim("The interval shrinks as the flock grows", "shrinks", ours, held)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from arena import Claim, Findings, Study, StudyEntry
+from arena import Claim, Findings, Study, StudyEntry, judge
 from arena.catalogue.registry import Names, registry
 from arena.scene import Line, Series
 from arena_tournaments import reproduce
@@ -25,6 +25,8 @@ class Temptation(Study):
         claims = [
             Claim("Temptation pays 5", "10", f"{max(scores):g}", max(scores) == 10),
             Claim("Nobody goes <empty>", "1", f"{min(scores):g}", min(scores) > 0),
+            Claim.of("Two samples show little", "1", "?", judge([0, 2], above=1)),
+            Claim("Somebody scores", "none", "yes", max(scores) > 0, in_paper=False),
         ]
         return Findings(claims, [Series("Scores", [Line("all", range(len(scores)), scores)])])
 
@@ -42,7 +44,8 @@ def test_with_no_study_it_lists_them(cli):
 
 def test_each_claim_is_printed_beside_ours_and_reported(cli):
     shown = " ".join(cli("reproduce", "temptation", "--quick", "--workers", 1).stdout.split())
-    assert "1 of 2 claims held" in shown
+    assert "1 of 3 claims held, 1 inconclusive" in shown
+    assert "not counted held Somebody scores" in shown
     assert "held Temptation pays 5 published: 10 ours: 10 NOT HELD Nobody" in shown
     (report,) = Path("results").iterdir()
     page = report.read_text(encoding="utf-8")
@@ -51,10 +54,39 @@ def test_each_claim_is_printed_beside_ours_and_reported(cli):
     assert "arena reproduce temptation --quick" in page
 
 
-def test_a_full_run_of_all_as_json(cli):
+def test_a_usual_run_of_all_as_json(cli):
     document = json.loads(cli("reproduce", "--all", "--workers", 1, "--json").stdout)
     assert document["studies"]["temptation"][0]["ours"] == "200"
     assert Path(document["report"]).stat().st_size
+
+
+def test_full_plays_the_papers_size_or_else_the_usual_one(cli, monkeypatch):
+    def claims():
+        shown = cli("reproduce", "temptation", "--full", "--workers", 1, "--json").stdout
+        return json.loads(shown)["studies"]["temptation"]
+
+    assert claims()[0]["ours"] == "200"
+    monkeypatch.setattr(Temptation, "full_tournaments", lambda self: self.tournaments(True))
+    assert [(claim["held"], claim["verdict"]) for claim in claims()[:3]] == [
+        (True, "held"),
+        (False, "not held"),
+        (False, "inconclusive"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("bounds", "verdict"),
+    [
+        ({"above": 1.0}, "held"),
+        ({"above": 1.1}, "inconclusive"),
+        ({"above": 5.0}, "not held"),
+        ({"below": 1.0}, "not held"),
+        ({"above": 1.0, "below": 5.0}, "held"),
+        ({"above": 1.0, "below": 4.9}, "inconclusive"),
+    ],
+)
+def test_a_verdict_follows_the_student_interval(bounds, verdict):
+    assert judge([1, 2, 3, 4, 5], **bounds) == verdict  # 3 ± 2.776 sqrt(2.5 / 5), or 1.04 to 4.96
 
 
 def test_a_study_repeats_unless_it_is_given_another_seed():
@@ -66,4 +98,8 @@ def test_bad_input_is_refused_before_anything_is_played_or_lost(cli):
     Path("kept.html").write_text("kept")
     assert "exists already" in cli("reproduce", "temptation", "--out", "kept.html", status=2).stderr
     assert "Did you mean 'temptation'?" in cli("reproduce", "temtation", status=2).stderr
-    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("kept.html", "kept")]
+    assert "choose one" in cli("reproduce", "temptation", "--quick", "--full", status=2).stderr
+    assert "no entrants" in cli("reproduce", "temptation", "--enter", "random", status=2).stderr
+    assert [(path.name, path.read_text()) for path in Path().rglob("*.html")] == [
+        ("kept.html", "kept")
+    ]

@@ -2,15 +2,18 @@
 
 import pkgutil
 import tempfile
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arena.catalogue.registry import registry
+from arena.entrants.syntax import Given
+from arena.errors import InputError
 from arena.scene import Table
-from arena.study import Findings, Played, Study
+from arena.study import Claim, Findings, Played, Study
 from arena.text import counted
 from arena_tournaments.running.runner import Progress, run
 from arena_tournaments.store.reader import Reader
@@ -25,17 +28,24 @@ def reproduce(
     name: str,
     quick: bool = False,
     *,
+    full: bool = False,
+    entrants: Sequence[Given] = (),
     seed: str | int | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Findings:
     """Play a study's tournaments and judge them.
 
+    `quick` plays fewer or shorter matches than usual, and `full` at least as many as the paper.
     Unless the study or `seed` says otherwise, its name is the master seed, so the figures repeat.
     """
+    if quick and full:
+        raise InputError("a study is either quick or full: choose one")
     study, matches = load_study(name), {}
+    if entrants:
+        study.enter(entrants)
     with tempfile.TemporaryDirectory() as folder, ExitStack() as readers:
-        tournaments = study.tournaments(quick)
+        tournaments = study.full_tournaments() if full else study.tournaments(quick)
         for index, (key, document) in enumerate(tournaments.items()):
             path = Path(folder, f"{index}.db")
             options: dict[str, Any] = {"seed": name, **document, "workers": workers, "out": path}
@@ -58,24 +68,49 @@ def _within(progress: Progress, tournament: str, stage: str, done: int, planned:
 
 
 def tally(findings: Findings) -> str:
-    """Such as `4 of 5 claims held`."""
-    held = sum(claim.held for claim in findings.claims)
-    return f"{held} of {counted(len(findings.claims), 'claim')} held"
+    """Count the claims that the paper makes, as in `3 of 5 claims held, 1 inconclusive`."""
+    verdicts = Counter(claim.verdict for claim in findings.claims if claim.in_paper)
+    if not verdicts:
+        return "no published claims"
+    text = f"{verdicts['held']} of {counted(verdicts.total(), 'claim')} held"
+    if verdicts["inconclusive"]:
+        text += f", {verdicts['inconclusive']} inconclusive"
+    return text
 
 
-def study_report(found: Mapping[str, Findings], quick: bool = False, command: str = "") -> str:
-    """A self-contained HTML page of what `reproduce` gave for each of some studies."""
+def claim_groups(findings: Findings) -> list[tuple[str, list[Claim]]]:
+    """The paper's claims under their tally, then the study's own questions. Neither is empty."""
+    published = [claim for claim in findings.claims if claim.in_paper]
+    own = [claim for claim in findings.claims if not claim.in_paper]
+    groups = [(tally(findings), published), ("our own questions, which are not counted", own)]
+    return [(title, claims) for title, claims in groups if claims]
+
+
+def study_report(
+    found: Mapping[str, Findings], quick: bool = False, command: str = "", *, full: bool = False
+) -> str:
+    """Make a self-contained HTML page of what `reproduce` gave for each of some studies."""
     from arena_tournaments.report.html import Code, Section, page
 
     sections = []
     for name, findings in found.items():
-        rows = [[c.text, c.published, c.ours, "yes" if c.held else "NO"] for c in findings.claims]
-        claims = Table(tally(findings), ["claim", "published", "ours", "held"], rows)
+        tables = [
+            Table(
+                title,
+                ["claim", "published", "ours", "verdict"],
+                [[claim.text, claim.published, claim.ours, claim.verdict] for claim in claims],
+            )
+            for title, claims in claim_groups(findings)
+        ]
         about = [registry().studies[name].summary, f"Source: {load_study(name).source}"]
-        sections.append(Section(name, [*about, claims, findings.scene]))
+        sections.append(Section(name, [*about, *tables, findings.scene]))
     if command:
         sections.append(Section("To run it again", [Code(command)]))
-    size = "A quick run, with fewer seeds or steps than the full one" if quick else "A full run"
-    return page(
-        f"Reproduction of {', '.join(found) if len(found) < 4 else 'the papers'}", sections, size
-    )
+    if quick:
+        size = "A quick run, with fewer seeds or steps than usual"
+    elif full:
+        size = "A full run, at least as large as the paper's"
+    else:
+        size = "A run of the usual size, which may be smaller than the paper's"
+    subject = ", ".join(found) if len(found) < 4 else "the papers"
+    return page(f"Reproduction of {subject}", sections, size)

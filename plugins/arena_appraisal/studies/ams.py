@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from arena import Claim, Findings, Played, Study, by_seed, half_width
+from arena import Claim, Findings, Played, Study, by_seed, half_width, judge
 from arena.arrays import Floats
 from arena.scene import Line, Scene, Series, Table
 
@@ -85,6 +85,7 @@ def _balance_claims(played: Sequence[Played]) -> list[Claim]:
             bool(
                 min(final["ams"].mean(), final["uno"].mean()) > max(final[o].mean() for o in others)
             ),
+            in_paper=False,
         ),
     ]
 
@@ -171,12 +172,15 @@ class Retaliation(Study):
                 "expected, not tested",
                 f"it ends at {simple:.2f} for simple and {honest:.2f} for honest",
                 simple < 0 < honest,
+                in_paper=False,
             ),
-            Claim(
+            Claim.of(
                 "Using perceived affinity raises AMS's balance, beyond what spending less does",
                 "left open",
                 f"{money(gain)} against ams, {money(net)} against ams at the lower effort",
-                all(difference.mean() > half_width(difference) for difference in (gain, net)),
+                judge(gain, above=0),
+                judge(net, above=0),
+                in_paper=False,
             ),
         ]
         rows = [[name, money(values)] for name, values in final.items()]

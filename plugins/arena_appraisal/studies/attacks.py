@@ -108,12 +108,14 @@ def _claims(money: Floats, truth: Floats) -> list[Claim]:
             "none",
             f"{agreement:.2f} across six models, averaged over the attacks",
             agreement > 0.5,
+            in_paper=False,
         ),
         Claim(
             "The best model depends on the attack",
             "none",
             ", ".join(f"{attack}: {best}" for attack, best in zip(ATTACKS, winners, strict=True)),
             len(set(winners)) > 1,
+            in_paper=False,
         ),
     ]
 

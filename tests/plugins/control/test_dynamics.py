@@ -97,3 +97,19 @@ def test_the_reference_controller_balances_in_the_task():
         return 2 - np.digitize(1 / (1 + np.exp(-4.9 * z)), [0.2, 0.3])
 
     assert pole_task(POLE, 3000, 0).evaluate(controller) == 3000
+
+
+def test_raw_features_are_the_state_itself():
+    seen = []
+
+    def look(rows):
+        seen.append(rows.copy())
+        return np.ones(len(rows), int)
+
+    for task, body in (car_task(CAR, 0, raw=True), CAR), (pole_task(POLE, 2, 0, raw=True), POLE):
+        seen.clear()
+        task.evaluate(look)
+        played = Bodies(body, body.fixed_starts(100), 100, 1)
+        assert seen[0].tolist() == played.state.T.tolist()
+        played.step({0: np.ones(100, int)})
+        assert seen[1][0].tolist() == played.state[:, 0].tolist()

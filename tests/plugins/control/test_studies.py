@@ -7,7 +7,7 @@ from arena import PRACTICE, Note, Played, SeatResult, View
 from arena_control.studies import AgainstCmac, AgainstNeat, StateBound
 
 
-def verdicts(study, made_up):
+def claims(study, made_up):
     def played(name, arena, label, trial):
         metrics = {"rounds": 2, "score": 0} | made_up(name, label, trial)
         network = np.ones((1, 3 if arena == "mountain-car" else 7))
@@ -27,7 +27,11 @@ def verdicts(study, made_up):
         ]
         for name, settings in study.tournaments(quick=True).items()
     }
-    return [claim.held for claim in study.assess(matches).claims]
+    return study.assess(matches).claims
+
+
+def verdicts(study, made_up):
+    return [claim.held for claim in claims(study, made_up)]
 
 
 @pytest.mark.parametrize("agrees", [True, False])
@@ -53,6 +57,23 @@ def test_against_cmac(agrees):
 def test_state_bound(agrees):
     def made_up(method, bound, trial):
         hurt = method == "fixed" if agrees else method != "fixed"
-        return {"score": 1000 - hurt * int(bound) * (2 if method == "large" else 1)}
+        return {"score": 1000 - hurt * int(bound) * (5 if method == "large" else 3)}
 
-    assert verdicts(StateBound(), made_up) == [agrees] * 6
+    if agrees:
+        assert verdicts(StateBound(), made_up) == [True] * 6
+    else:  # At the best first bound, neither mutation loses a tenth.
+        assert verdicts(StateBound(), made_up) == [False, True, False, True, False, False]
+
+
+def test_noise_settles_nothing_about_the_state_bound():
+    rng = np.random.default_rng(0)
+    found = claims(StateBound(), lambda method, bound, trial: {"score": rng.uniform(0, 10_000)})
+    assert {claim.verdict for claim in found} == {"inconclusive"}
+
+
+@pytest.mark.parametrize("study", [AgainstNeat(), AgainstCmac(), StateBound()])
+def test_a_full_run_has_the_reports_inputs_runs_and_balancing_time(study):
+    for name, settings in study.full_tournaments().items():
+        assert settings["rules"] == {"features": "raw"}
+        assert settings["preset"] == "afrl"
+        assert settings["seeds"] == (1 if "cmac" in name else 25)

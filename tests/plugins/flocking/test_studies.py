@@ -3,10 +3,10 @@ from arena_flocking.studies import FlockSize, Horizon
 
 
 def matches(costs, collisions=0):
-    """Ten seeds for each label. They differ far more than the labels do, as real seeds do."""
+    """Ten seeds for each label. Their luck is the same for all labels."""
     metrics = {"collisions": collisions, "bound": 1}
     return [
-        Played(seed, [SeatResult(0, label, -cost - 100 * (seed - 4.5), metrics)], None)
+        Played(seed, [SeatResult(0, label, -cost - 10 * (seed - 4.5), metrics)], None)
         for seed in range(10)
         for label, cost in costs.items()
     ]
@@ -40,6 +40,7 @@ def test_flock_size_claims_follow_the_data():
         for size in (1, 3, 5, 7)
     }
     findings = FlockSize().assess(flocks)
-    assert held(findings)[:4] == [False, False, True, True]
-    assert held(findings)[4::2] == [True, False]
+    assert [claim.verdict for claim in findings.claims[:2]] == ["not held"] * 2
+    steady = {name: matches({"horizon-1": 2000, "horizon-2": 2100}) for name in flocks}
+    assert held(FlockSize().assess(steady))[:2] == [True, True]
     assert findings.scene[0].lines[1].y == [1800, 2000, 2200, 2400]

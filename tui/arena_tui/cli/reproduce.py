@@ -1,10 +1,16 @@
 """The command that reproduces published results."""
 
 import shlex
+import shutil
+import textwrap
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from arena.scene import Table
+from arena.study import Claim, Findings
+from arena.text import printable
 from arena_tui.cli import options
 
 
@@ -12,6 +18,14 @@ from arena_tui.cli import options
 @click.argument("studies", nargs=-1, metavar="[STUDY]...")
 @click.option("--all", "every", is_flag=True, help="Run every study.")
 @click.option("--quick", is_flag=True, help="Fewer seeds or steps: under a minute for each.")
+@click.option("--full", is_flag=True, help="The paper's number of runs and steps: up to hours.")
+@click.option(
+    "--enter",
+    "entrants",
+    multiple=True,
+    metavar="ENTRANT",
+    help="Add an agent of your own, if the study compares agents. May be repeated.",
+)
 @click.option("--seed", metavar="S", help="The master seed.  [default: the study's own]")
 @options.workers
 @click.option(
@@ -25,6 +39,8 @@ def reproduce(
     studies: tuple[str, ...],
     every: bool,
     quick: bool,
+    full: bool,
+    entrants: tuple[str, ...],
     seed: str | None,
     workers: int | None,
     out: Path | None,
@@ -34,7 +50,7 @@ def reproduce(
     import arena_tournaments
     from arena.catalogue.registry import registry
     from arena_tui.cli.output import command, print_json, progress_bar, remark
-    from arena_tui.cli.print_results import show_findings, show_studies
+    from arena_tui.cli.print_results import show_studies
 
     known = registry().studies
     names = list(known.checked() if every else dict.fromkeys(known[n].name for n in studies))
@@ -42,27 +58,75 @@ def reproduce(
         show_studies({name: each.summary for name, each in known.checked().items()}, as_json)
         return
     path = _claim(out, names[0] if len(names) == 1 else "studies")
-    again = command("reproduce", *names) + " --quick" * quick
-    again += f" --seed={shlex.quote(seed)}" if seed else ""
+    again = command("reproduce", *names)
+    if quick:
+        again += " --quick"
+    if full:
+        again += " --full"
+    for entrant in entrants:
+        again += f" --enter={shlex.quote(entrant)}"
+    if seed:
+        again += f" --seed={shlex.quote(seed)}"
     found = {}
     try:
         for name in names:
             with progress_bar() as progress:
                 found[name] = arena_tournaments.reproduce(
-                    name, quick, seed=seed, workers=workers, progress=progress
+                    name,
+                    quick,
+                    full=full,
+                    entrants=entrants,
+                    seed=seed,
+                    workers=workers,
+                    progress=progress,
                 )
             # After each study, so that stopping a long run loses only the one under way.
-            path.write_text(arena_tournaments.study_report(found, quick, again), encoding="utf-8")
+            report = arena_tournaments.study_report(found, quick, again, full=full)
+            path.write_text(report, encoding="utf-8")
             if not as_json:
-                show_findings(name, found[name])
+                _show_findings(name, found[name], with_tables=bool(entrants))
     finally:
         if found:
             remark(f"Report in {path}")
         else:
             path.unlink()
     if as_json:
-        claims = {name: findings.claims for name, findings in found.items()}
-        print_json({"quick": quick, "report": str(path), "studies": claims})
+        claims = {name: list(map(_as_json, each.claims)) for name, each in found.items()}
+        tables = {name: _tables(each) for name, each in found.items()}
+        sizes = {"quick": quick, "full": full}
+        print_json({**sizes, "report": str(path), "studies": claims, "tables": tables})
+
+
+def _as_json(claim: Claim) -> dict[str, object]:
+    return {**asdict(claim), "verdict": claim.verdict}
+
+
+def _tables(findings: Findings) -> list[Table]:
+    return [part for part in findings.scene if isinstance(part, Table)]
+
+
+def _show_findings(name: str, findings: Findings, with_tables: bool) -> None:
+    """Print each claim, with our figure beside the published one."""
+    from arena_tournaments.studies import claim_groups, load_study
+    from arena_tui.cli.output import say
+    from arena_tui.cli.print_results import show_scene
+
+    width = min(shutil.get_terminal_size().columns, 100)
+
+    def wrap(head: str, text: str) -> str:
+        return textwrap.fill(text, width, initial_indent=head, subsequent_indent=" " * len(head))
+
+    say(wrap("", load_study(name).source))
+    for title, claims in claim_groups(findings):
+        click.secho("\n" + printable(f"{name}: {title}"), bold=True)
+        for claim in claims:
+            verdict = "NOT HELD" if claim.verdict == "not held" else claim.verdict
+            say(wrap(f"{verdict:14}", claim.text))
+            say(wrap(f"{'':14}published: ", claim.published))
+            say(wrap(f"{'':14}ours:      ", claim.ours))
+    if with_tables:
+        show_scene(findings.scene)
+    say("")
 
 
 def _claim(out: Path | None, stem: str) -> Path:
