@@ -7,6 +7,8 @@ MIB = 1 << 20
 SUBMISSION_PACKED = 32 * MIB
 SUBMISSION_UNPACKED = 128 * MIB
 SUBMISSION_FILES = 5_000
+INNER_ARCHIVES = 8
+"""Those that are opened, at any depth, in search of one submission's agent."""
 DOCUMENT = 4 * MIB
 """A tournament file, or a file that a rule names."""
 

@@ -15,17 +15,13 @@ from arena.agent import Agent
 from arena.catalogue.locations import is_installed, location
 from arena.catalogue.registry import DISTRIBUTION, registry
 from arena.definition import Arena
+from arena.entrants.listing import ARCHIVES, BrokenSubmissionError, is_archive
 from arena.entrants.programs import LANGUAGES, MANIFEST, is_program
-from arena.entrants.submission import (
-    BrokenSubmissionError,
-    Files,
-    find_main,
-    pack,
-    read_submission,
-)
+from arena.entrants.submission import NOTEBOOK, Files, pack, read_submission
 from arena.errors import InputError
 
 PICKLE = "agent.pickle"
+_SUFFIXES = (".py", NOTEBOOK, *ARCHIVES, *LANGUAGES)
 
 Blobs = dict[str, bytes]
 """Packed submissions by content hash, and practice results by id."""
@@ -97,7 +93,7 @@ def resolve_source(
     path = folder / os.path.expanduser(place)  # noqa: PTH111 (it never raises)
     if place and exists(path):
         return _path_source(path, name, blobs)
-    if "/" in place or place.lower().endswith((".py", ".zip", MANIFEST, *LANGUAGES)):
+    if "/" in place or place.lower().endswith((MANIFEST, *_SUFFIXES)):
         raise InputError(f"there is no file or folder {path}")
     if name and re.fullmatch(r"\w+(\.\w+)*", place):
         names = {entry.reference: entry.name for entry in agents.items.values()}
@@ -147,19 +143,20 @@ def exists(path: Path) -> bool:
 
 
 def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
+    from arena.entrants.main_file import find_main
+
     if path.name.lower() == MANIFEST:
         path = path.parent
     whole = path.absolute() if path.name not in ("", "..") else path.resolve()
-    label = (
-        whole.parent.name if path.stem.lower() == "agent" and path.suffix != ".zip" else path.stem
-    )
+    label = path.stem.removesuffix(".tar")
+    if label.lower() == "agent" and not is_archive(path.name):
+        label = whole.parent.name
     if whole.is_dir():
         label = whole.name
-    suffixes = (".py", ".zip", *LANGUAGES)
-    if not (path.is_dir() or (path.is_file() and path.suffix.lower() in suffixes)):
+    if not (path.is_dir() or (path.is_file() and path.name.lower().endswith(_SUFFIXES))):
         raise InputError(
-            f"{path} is not a .py file, a folder or a .zip, nor JavaScript, Java, C, C++ or Rust. "
-            f"Leave it out or, if it is a program, enter a folder with an {MANIFEST}."
+            f"{path} is not a .py file, a notebook, a folder or a .zip, nor JavaScript, Java, C, "
+            f"C++ or Rust. Leave it out or, for a program, enter a folder with an {MANIFEST}."
         )
     try:
         main, files = find_main(whole.name, read_submission(whole))

@@ -1,10 +1,8 @@
 """A submission's files, packed so that the same content always has the same hash."""
 
 import hashlib
-import os
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -12,57 +10,63 @@ import msgspec
 import zstandard
 
 from arena import limits
-from arena.entrants.programs import MANIFEST, find_program, is_executable, language_of
+from arena.entrants.listing import (
+    DAMAGE,
+    BrokenSubmissionError,
+    Listed,
+    is_archive,
+    list_archive,
+    list_folder,
+)
+from arena.entrants.programs import is_executable
 from arena.errors import InputError
 
 Files = dict[str, bytes]
 """Contents by relative path, with `/` between folders."""
 
 MAIN = "agent.py"
-LITTER = ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
-"""What tools leave beside people's work."""
-
-
-class BrokenSubmissionError(InputError):
-    """The submission exists, but holds nothing that could be loaded."""
+NOTEBOOK = ".ipynb"
+_NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def read_submission(path: Path) -> Files:
-    """The files of a `.py` file, a folder or a zip, without caches and hidden files."""
+    """Read a single file, a folder or an archive, without caches and hidden files."""
     try:
         if path.is_dir():
-            return _collect(path.name, _folder_entries(path))
-        if path.suffix.lower() != ".zip":
-            return _collect(path.name, iter([(path.name, path.stat().st_size, path.read_bytes)]))
-        _check_packed(path.name, path.stat().st_size)
-        with zipfile.ZipFile(path) as archive:
-            return _collect(path.name, _zip_entries(archive))
+            return read_listed(path.name, list_folder(path))
+        size = path.stat().st_size
+        if not is_archive(path.name):
+            return read_listed(path.name, [Listed(path.name, size, path.read_bytes)])
+        _check_packed(path.name, size)
+        return _read_archive(path.name, path.read_bytes())
     except OSError as error:
         raise BrokenSubmissionError(f"cannot read {path.name}: {error.strerror or error}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise BrokenSubmissionError(f"{path.name} is not a readable zip: {error}") from None
 
 
-def find_main(name: str, files: Files) -> tuple[str, Files]:
-    """The file to import, and all the files out of any single folders that wrap them.
+class InnerArchives:
+    """Opens the archives inside one submission. All that they hold shares its limits."""
 
-    That is `agent.py`, in any letter case, or else the only Python file that there is.
-    """
-    while len(tops := {path.partition("/")[0] for path in files}) == 1 and tops != files.keys():
-        files = {path.partition("/")[2]: data for path, data in files.items()}
-    if program := find_program(files):
-        return program, files
-    code = [path for path in files if path.lower().endswith(".py")]
-    if not code and any(map(language_of, files)):
-        raise BrokenSubmissionError(
-            f"{name} holds no main source file at its top. Call that file main, or add an "
-            f"{MANIFEST} that says how to build and run it."
-        )
-    found = [MAIN] if MAIN in files else [path for path in code if path.lower() == MAIN] or code
-    if len(found) != 1 or "/" in found[0]:
-        hint = " at its top. Give the main file that name or, if they are separate agents, enter "
-        raise BrokenSubmissionError(f"{name} holds no {MAIN}" + f"{hint}FOLDER/*" * bool(code))
-    return found[0], files
+    def __init__(self, name: str, files: Files) -> None:
+        self._name = name
+        self._opened = 0
+        self._sizes = [len(data) for data in files.values()]
+
+    def open(self, files: Files) -> Files:
+        """Replace each archive by a folder of the same name, with the archive's files."""
+        opened = {path: data for path, data in files.items() if not is_archive(path)}
+        for path in filter(is_archive, files):
+            self._opened += 1
+            if self._opened > limits.INNER_ARCHIVES:
+                raise BrokenSubmissionError(
+                    f"{self._name} holds over {limits.INNER_ARCHIVES} archives, the limit"
+                )
+            try:
+                own = _read_archive(path, files[path], len(self._sizes), sum(self._sizes))
+            except InputError as error:
+                raise BrokenSubmissionError(f"{self._name}: {error}") from None
+            self._sizes += map(len, own.values())
+            opened |= {f"{path}/{inner}": data for inner, data in own.items()}
+        return opened
 
 
 def pack(name: str, files: Files) -> tuple[str, bytes]:
@@ -83,8 +87,12 @@ def unpack(packed: bytes) -> Files:
         files = msgspec.msgpack.decode(zstandard.decompress(packed), type=Files)
     except (zstandard.ZstdError, ValueError) as error:
         raise BrokenSubmissionError(f"the submission is damaged: {error}") from None
-    entries = ((path, len(data), partial(bytes, data)) for path, data in files.items())
-    return _collect("the submission", entries)
+    return checked("the submission", files)
+
+
+def checked(name: str, files: Files) -> Files:
+    """Give the files back, unless they pass a limit or could not be written to one folder."""
+    return read_listed(name, (Listed(p, len(d), partial(bytes, d)) for p, d in files.items()))
 
 
 def write_files(files: Files, folder: Path) -> None:
@@ -96,19 +104,17 @@ def write_files(files: Files, folder: Path) -> None:
             (folder / name).chmod(0o755)
 
 
-_Entry = tuple[str, int, Callable[[], bytes]]
-
-
-def _collect(name: str, entries: Iterator[_Entry]) -> Files:
-    readers, total = {}, 0
-    for path, size, read in entries:
+def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int = 0) -> Files:
+    """Read files once they are known to fit the limits, beside `count` others of `total` bytes."""
+    readers = {}
+    for path, size, read in listed:
         parts = path.split("/")
         if {"", ".", ".."} & set(parts) or "\0" in path:
             raise BrokenSubmissionError(f"{name} holds {path!r}, which is outside its folder")
-        if len(os.fsencode(path)) > 255 or not path.isprintable():
+        if _NOT_TEXT.search(path) or len(path.encode()) > 255:
             raise BrokenSubmissionError(f"{name} holds a path that is too long or not text")
         readers[path], total = read, total + size
-        if len(readers) > limits.SUBMISSION_FILES:
+        if count + len(readers) > limits.SUBMISSION_FILES:
             raise InputError(f"{name} has over {limits.SUBMISSION_FILES:,} files, the limit")
         if total > limits.SUBMISSION_UNPACKED:
             raise _too_large(name)
@@ -118,40 +124,13 @@ def _collect(name: str, entries: Iterator[_Entry]) -> Files:
     return {path: read() for path, read in readers.items()}
 
 
-def _is_clutter(name: str) -> bool:
-    return name in LITTER or (name.startswith(".") and name != "..")
-
-
-def _folder_entries(root: Path) -> Iterator[_Entry]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = [
-            name
-            for name in folders
-            if not _is_clutter(name) and not Path(folder, name, "pyvenv.cfg").exists()
-        ]
-        for name in folders + [name for name in names if not _is_clutter(name)]:
-            path = Path(folder, name)
-            relative = path.relative_to(root).as_posix()
-            # A link could carry a rival's source, or any of the organiser's files, inside.
-            if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
-                raise BrokenSubmissionError(f"{relative} is a link to outside {root.name}")
-            if path.is_file():
-                yield relative, path.stat().st_size, path.read_bytes
-
-
-def _zip_entries(archive: zipfile.ZipFile) -> Iterator[_Entry]:
-    def read(entry: zipfile.ZipInfo) -> bytes:
-        # Only deflate is inflated piece by piece, which keeps a false size from filling memory.
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("it needs the usual compression, deflate")
-        with archive.open(entry) as member:
-            return member.read(entry.file_size + 1)
-
-    for entry in archive.infolist():
-        name = entry.filename.replace("\\", "/")
-        path = PurePosixPath(name)
-        if not name.endswith("/") and not any(map(_is_clutter, path.parts)):
-            yield str(path), entry.file_size, partial(read, entry)
+def _read_archive(name: str, content: bytes, count: int = 0, total: int = 0) -> Files:
+    try:
+        listed = list_archive(name, content, limits.SUBMISSION_UNPACKED - total)
+        return read_listed(name, listed, count, total)
+    except DAMAGE as error:
+        kind = "zip" if name.lower().endswith(".zip") else "tar"
+        raise BrokenSubmissionError(f"{name} is not a readable {kind}: {error}") from None
 
 
 def _check_packed(name: str, size: int) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.agent import Agent
+from arena.entrants.listing import LITTER
 from arena.entrants.source import exists, split_class
-from arena.entrants.submission import LITTER
 from arena.errors import InputError
 from arena.inputs.convert import literal
 

@@ -56,9 +56,9 @@ def test_a_pattern_enters_every_match(write_agent):
 
 
 def test_one_error_names_every_file_that_is_no_agent(write_agent):
-    for name in ("class/al.py", "class/bo.ipynb", "class/cy.pdf"):
+    for name in ("class/al.py", "class/bo.docx", "class/cy.pdf"):
         write_agent(name=name)
-    with pytest.raises(InputError, match=r"class/bo.ipynb is not a .py .*\nclass/cy.pdf is not"):
+    with pytest.raises(InputError, match=r"class/bo.docx is not a .py .*\nclass/cy.pdf is not"):
         enter("class/*")
 
 
@@ -68,8 +68,8 @@ def test_one_error_names_every_file_that_is_no_agent(write_agent):
         ("agent.py Agent.py other.py", "agent.py:"),
         ("top/Agent.PY top/helper.py", "Agent.PY:"),
         ("mine.py notes.txt", "mine.py:"),
-        ("one.py two.py", "ann.zip holds no agent.py at its top. Give the main file that name"),
-        ("notes.txt src/agent.py", "ann.zip holds no agent.py at its top"),
+        ("one.py two.py", "ann.zip holds no agent.py, only one.py, two.py"),
+        ("notes.txt src/agent.py", "agent.py:"),
         ("top/report.pdf", "ann.zip holds no agent.py"),
         ("", "ann.zip holds no agent.py"),
     ],
