@@ -1,6 +1,7 @@
 """The errors that Arena raises on purpose."""
 
 import difflib
+import errno
 from collections.abc import Iterable
 
 
@@ -10,6 +11,32 @@ class InputError(Exception):
 
 class StoppedError(Exception):
     """The input was fine, but the job could not be done. The message says why."""
+
+
+class MachineError(StoppedError):
+    """The machine failed, through no fault of an agent's. The same work may succeed later."""
+
+
+_SHORTAGES = {
+    errno.ENOSPC: "the disk is full",
+    errno.EDQUOT: "the disk quota is used up",
+    errno.ENOMEM: "the machine has too little memory left",
+    errno.EAGAIN: "no more processes can be started. Raise `ulimit -u`, or use fewer workers",
+    errno.EMFILE: "too many files are open. Raise `ulimit -n`, or use fewer seats",
+    errno.ENFILE: "the machine has too many files open",
+}
+
+
+def machine_failure(error: BaseException) -> MachineError | None:
+    """The failure of the machine that an exception in Arena's own code stands for, if any."""
+    if isinstance(error, MachineError):
+        return error
+    if isinstance(error, MemoryError):
+        return MachineError(f"{_SHORTAGES[errno.ENOMEM]}: {error}".removesuffix(": "))
+    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+        place = f" ({error.filename})" if error.filename else ""
+        return MachineError(_SHORTAGES[error.errno] + place)
+    return None
 
 
 class IllegalActionError(Exception):

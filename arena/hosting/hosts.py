@@ -11,7 +11,7 @@ from arena.catalogue.registry import registry
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Fetch, Source
 from arena.entrants.submission import unpack, write_files
-from arena.errors import InputError, StoppedError, unknown
+from arena.errors import InputError, MachineError, unknown
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.inline_player import InlinePlayer
 from arena.hosting.player import Player
@@ -144,7 +144,7 @@ class Hosts:
                 folder = self._folder() / f"submission-{len(self._submissions)}"
                 write_files(files, folder)
             except OSError as error:
-                raise StoppedError(f"cannot unpack a submission: {error}") from None
+                raise MachineError(f"cannot unpack a submission: {error}") from None
             self._submissions[content] = str(folder), slow_imports(files)
         return self._submissions[content]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from typing import Any
 
 from arena.hosting.faults import NOT_THE_AGENTS
 from arena.hosting.player import Player
@@ -17,6 +18,12 @@ class Players(ExitStack):
         super().__init__()
         self.by_seat: dict[int, Player] = {}
         self.streams = Streams()
+
+    def __exit__(self, *details: Any) -> None:
+        super().__exit__(*details)
+        if details[0] is None:
+            for player in self.by_seat.values():
+                player.check_machine()
 
     def seat(self, index: int, player: Player) -> None:
         self.by_seat[index] = player

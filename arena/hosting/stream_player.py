@@ -6,15 +6,17 @@ from contextlib import suppress
 from typing import Any
 
 from arena.definition import TimeLimits
-from arena.errors import IllegalActionError
+from arena.errors import IllegalActionError, MachineError
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.faults import FaultError, ParameterError
 from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
+from arena.hosting.sandbox.ending import Ending
 from arena.hosting.streams import Streams
-from arena.hosting.time_budget import TimeBudget
+from arena.hosting.time_budget import MOVING, Phase, State, TimeBudget, process_state
 from arena.hosting.wire import Wire
 from arena.records.notes import NoteLog
+from arena.records.results import Usage
 from arena_protocols.agent_messages import (
     Act,
     Failed,
@@ -30,11 +32,16 @@ from arena_protocols.agent_messages import (
 from arena_protocols.codec import ProtocolError
 from arena_protocols.framing import CHUNK
 
+LONGEST_STOP = 60.0
+"""The seconds for which an agent may stay stopped while the referee runs and waits for it."""
+
+_PHASES: dict[type[Message], Phase] = {Practise: "for practice", Finish: "to finish"}
+
 
 class StreamPlayer(Player):
     """A `child` process of this host or, with none, a remote player. `Streams` drives it."""
 
-    poller: "select.poll"
+    _streams: Streams
 
     def __init__(
         self,
@@ -53,42 +60,33 @@ class StreamPlayer(Player):
         """The descriptors that are being watched."""
         if child:
             self.descriptors.append(child.output)
-        self.waiting = False
-        self.budgets: tuple[TimeBudget, ...] = ()
+        self._waiting = False
         self._unsent = memoryview(b"")
         self._wanted: type[Message] = Ready
         self._answer: Any = None
         self._trouble: Exception | None = None
         self.decide = self._action
-
-        pid = child.pid if child else None
-        self._starting = TimeBudget(times.start, "to load and start", pid)
-        self._move = TimeBudget(times.move, "for a move", pid)
-        self._moving = self._move, TimeBudget(times.match, "for all its moves", pid)
-        self._finishing = TimeBudget(times.start, "to finish", pid)
-        self._practising = TimeBudget(times.practice, "for practice", pid)
+        self._budget = TimeBudget(times, child.pid if child else None)
+        self._move_limit = times.move
+        self._stopped = 0.0
+        self._ending: Ending | None = None
 
     def attach(self, seat: int, streams: Streams) -> None:
-        self.poller = streams.poller
+        self._streams = streams
         streams.add(seat, self)
 
     def ask(self, message: Message) -> None:
-        """Start sending a question."""
-        if self._trouble:
-            return
-        if type(message) is Observe:
-            self._move.reset()
-            self._wanted, self.budgets = Act, self._moving
-            total = self._moving[1]
-            if (left := total.limit - total.spent) < self._move.limit:
-                message = TimedObserve(message.observation, max(left, 0.0))
-        elif type(message) is Practise:
-            self._wanted, self.budgets = Practised, (self._practising,)
-        else:
-            budget = self._finishing if type(message) is Finish else self._starting
-            self._wanted, self.budgets = Ready, (budget,)
-        self.waiting = True
-        self._send(self.wire.pack(message), watching=False)
+        """Start sending any question but an observation."""
+        wanted = Practised if type(message) is Practise else Ready
+        if self._enter(_PHASES.get(type(message), "to load and start"), wanted):
+            self._put(message)
+
+    def observe(self, observation: Any) -> None:
+        """Start asking for an action."""
+        if not self._ended and (self._wanted is Act or self._enter(MOVING, Act)):
+            left = self._budget.left()
+            is_short = left < self._move_limit
+            self._put(TimedObserve(observation, left) if is_short else Observe(observation))
 
     def attend(self, descriptor: int, events: int) -> None:
         """Deal with one descriptor that the poller found ready."""
@@ -110,21 +108,29 @@ class StreamPlayer(Player):
             except (FaultError, IllegalActionError) as error:
                 self._stop(error)
 
-    def charge(self, seconds: float) -> float:
-        """Count time against the open question. Gives the seconds until it needs another look."""
-        slack = 3600.0
-        for budget in self.budgets:
-            budget.spent += seconds
-            left = budget.look_at - budget.spent
-            if left <= 0:
-                # An answer that has arrived is in time, unless the whole match's time is spent.
-                if (self.waiting or budget is self._moving[1]) and budget.is_over():
-                    reason = f"it took over {budget.limit:g} s {budget.name}"
-                    self._stop(FaultError("timeout", reason))
-                left = budget.look_at - budget.spent
-            if left < slack:
-                slack = left
-        return slack
+    def state(self) -> State:
+        """What its process is doing, if that matters to what it is charged."""
+        if self._waiting and self.child and not self._budget.pays_wall_time:
+            return process_state(self.child.pid)
+        return "running"
+
+    def charge(self, state: State, seconds: float) -> None:
+        """Charge for the last `seconds` of the referee's waiting, and end it if it is too late."""
+        if self._ended:
+            return
+        self._stopped = self._stopped + seconds if state == "stopped" else 0.0
+        if self._stopped > LONGEST_STOP:
+            self._stop(MachineError("an agent's process was stopped, and nothing continued it"))
+            return
+        try:
+            if state == "asleep":
+                self._budget.charge_sleep(seconds)
+            elif self._waiting and self._budget.pays_wall_time:
+                self._budget.charge(seconds)
+            else:
+                self._budget.charge(0.0)
+        except FaultError as error:
+            self._stop(error)
 
     def reply(self, message: Message) -> Message:
         answer: Message | None = self._answer
@@ -141,6 +147,27 @@ class StreamPlayer(Player):
     def close(self) -> None:
         self._end()
 
+    def check_machine(self) -> None:
+        if ending := self._ending:
+            failure = ending.machine_failure or (self.fault and ending.full_disk)
+            if failure:
+                raise MachineError(failure)
+
+    def _enter(self, phase: Phase, wanted: type[Message]) -> bool:
+        """Whether it is still in the match."""
+        if not self._ended:
+            self._wanted = wanted
+            try:
+                self._budget.enter(phase)
+            except FaultError as error:
+                self._stop(error)
+        return not self._ended
+
+    def _put(self, question: Message) -> None:
+        self._waiting = True
+        self._streams.awaited += 1
+        self._send(self.wire.pack(question), False)
+
     def _send(self, data: bytes | memoryview, watching: bool) -> None:
         try:
             sent = os.write(self.wire.outgoing, data)
@@ -151,7 +178,7 @@ class StreamPlayer(Player):
         if sent < len(data) or watching:
             self._unsent = memoryview(data)[sent:]
             events = select.POLLIN | select.POLLOUT if self._unsent else select.POLLIN
-            self.poller.modify(self.wire.outgoing, events)
+            self._streams.poller.modify(self.wire.outgoing, events)
 
     def _receive(self) -> None:
         try:
@@ -161,11 +188,18 @@ class StreamPlayer(Player):
         except OSError:
             data = b""
         if not data:
-            cause = self._end()
-            raise FaultError("exit", cause) if self.child else FaultError("disconnect", "it left")
+            self._end()
+            if self._ending is None:
+                raise FaultError("disconnect", "it left")
+            self.killed = self._ending.killed
+            raise FaultError("exit", self._ending.cause)
         for answer in self.wire.unpack(data):
-            if type(answer) is self._wanted and self.waiting and not self._unsent:
-                self._answer, self.waiting = answer, False
+            if type(answer) is self._wanted and self._waiting and not self._unsent:
+                budget = self._budget
+                budget.charge(self._streams.unbilled if budget.pays_wall_time else 0.0)
+                budget.settle()
+                self._answer, self._waiting = answer, False
+                self._streams.awaited -= 1
             elif isinstance(answer, Noted):
                 for name, value in answer.notes:
                     self.note_log.add(name, value)
@@ -178,9 +212,10 @@ class StreamPlayer(Player):
 
     def _stop(self, trouble: Exception) -> None:
         """End the agent now. The fault is raised when its next answer is wanted."""
-        self._trouble = self._trouble or trouble
-        self.waiting, self.budgets = False, ()
         self._end()
+        if self._ending and self._ending.machine_failure:
+            trouble = MachineError(self._ending.machine_failure)
+        self._trouble = self._trouble or trouble
 
     def _read_output(self) -> bool:
         assert self.child
@@ -192,19 +227,27 @@ class StreamPlayer(Player):
 
     def _ignore(self, descriptor: int) -> None:
         self.descriptors.remove(descriptor)
-        self.poller.unregister(descriptor)
+        self._streams.poller.unregister(descriptor)
 
-    def _end(self) -> str:
-        """Close everything, once. Gives how the process ended."""
+    def _end(self) -> None:
+        """Close everything, once, and record what the agent used."""
         if self._ended:
-            return ""
+            return
         self._ended = True
+        if self._waiting:
+            self._waiting = False
+            self._streams.awaited -= 1
+            self._budget.settle()
         for descriptor in list(self.descriptors):
             self._ignore(descriptor)
         try:
-            return self.child.end().cause if self.child else ""
+            self._ending = self.child.end() if self.child else None
         finally:
             self.wire.close()
             if self.child:
-                self._read_output()  # one read takes all that a pipe holds
+                self._read_output()  # One read takes all that a pipe holds.
                 os.close(self.child.output)
+        budget = self._budget
+        moves = budget.moves, budget.moving / max(budget.moves, 1), budget.longest_move
+        used = (self._ending.exit.cpu, self._ending.exit.memory) if self._ending else ()
+        self.usage = Usage(*moves, *used)

@@ -1,67 +1,106 @@
-"""Time limits. A local seat pays wall time less its wait for a core; a remote one pays it all."""
+"""Charging one seat for its time, against the limits.
+
+A local seat pays for the CPU time of all its threads, whenever they run, and for sleeping while its
+answer is awaited. Neither grows while it waits for a core or is stopped. A remote seat pays for
+all the time that its answer is awaited, and so does a local one where Linux's clocks are missing.
+"""
 
 import os
-from pathlib import Path
-from typing import NamedTuple
+import sys
+import time
+from contextlib import suppress
+from typing import Literal
 
-FIRST_LOOK = 0.002
-"""Reading the scheduler's counters costs more than a quick move, so quick moves never do."""
-SECOND_LOOK = 0.01
+from arena.definition import TimeLimits
+from arena.hosting.faults import FaultError
+from arena.hosting.sandbox.libc import cpu_clock
 
-
-class Usage(NamedTuple):
-    """The scheduler's counters for an agent's process, in seconds."""
-
-    cpu: float
-    """Of all its threads."""
-    ran: float
-    """Of its main thread."""
-    waited: float
-    """For a core, by its main thread and by the referee's."""
-    runnable: bool
-
-
-def read_usage(pid: int | None) -> Usage:
-    """All zeros for a remote seat, or where the system keeps no such counters."""
-    if pid is not None:
-        try:
-            state, *stat = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-            ran, waited, _ = map(int, Path(f"/proc/{pid}/schedstat").read_bytes().split())
-            waited += int(Path("/proc/thread-self/schedstat").read_bytes().split()[1])
-        except OSError:
-            pass
-        else:
-            cpu = (int(stat[10]) + int(stat[11])) / os.sysconf("SC_CLK_TCK")
-            return Usage(cpu, ran / 1e9, waited / 1e9, state == b"R")
-    return Usage(0, 0, 0, False)
+Phase = Literal["to load and start", "for practice", "for all its moves", "to finish"]
+MOVING: Phase = "for all its moves"
+State = Literal["running", "asleep", "stopped"]
 
 
 class TimeBudget:
-    """Seconds that one process may use. Add wall time to `spent`; ask `is_over` from `look_at`."""
+    """The seconds that one seat has been charged, for the next answer and in its present phase."""
 
-    def __init__(self, limit: float, name: str, pid: int | None) -> None:
-        self.limit, self.name, self._pid = limit, name, pid
-        self.reset()
+    def __init__(self, times: TimeLimits, pid: int | None) -> None:
+        self._times = times
+        self._clock = cpu_clock(pid) if pid and sys.platform == "linux" else None
+        self.pays_wall_time = self._clock is None
+        self._cpu = 0.0
+        self._phase: Phase = "to load and start"
+        self._phase_limit = self._phase_left = self._answer_limit = times.start
+        self._used = 0.0
+        self.moves, self.moving, self.longest_move = 0, 0.0, 0.0
 
-    def reset(self) -> None:
-        self.spent = 0.0
-        self.look_at = self.limit if self._pid is None else FIRST_LOOK
-        self._base: Usage | None = None
-        self._ran_when_over: float | None = None
+    def enter(self, phase: Phase) -> None:
+        """Go on to a phase. What its threads did since the last answer belongs to the last one."""
+        if phase == self._phase:
+            return
+        self._answer_limit = self._phase_left
+        self.charge(0.0)
+        self._phase, self._used = phase, 0.0
+        times = self._times
+        limits = {MOVING: times.match, "for practice": times.practice}
+        self._phase_limit = self._phase_left = limits.get(phase, times.start)
+        self._answer_limit = times.move if phase == MOVING else self._phase_left
 
-    def is_over(self) -> bool:
-        now = read_usage(self._pid)
-        if self._base is None and self._pid is not None:
-            self._base, self.spent, self.look_at = now, 0.0, self.limit
-            return False
-        base = self._base or now
-        # CPU time always counts, or an agent could hide behind busy threads of its own.
-        used = max(self.spent - (now.waited - base.waited), min(self.spent, now.cpu - base.cpu))
-        if used < self.limit:
-            self.look_at, self._ran_when_over = self.spent + self.limit - used, None
-            return False
-        # The kernel counts a wait only when it ends, so see that the process has run since.
-        if now.runnable and self._ran_when_over in (None, now.ran):
-            self.look_at, self._ran_when_over = self.spent + SECOND_LOOK, now.ran
-            return False
-        return True
+    def left(self) -> float:
+        """The seconds that the next answer may take."""
+        return max(0.0, min(self._answer_limit, self._phase_left) - self._used)
+
+    def charge(self, seconds: float) -> None:
+        """Add these seconds, and its CPU time since the last charge. Raises past a limit."""
+        if self._clock is not None:
+            try:
+                cpu = time.clock_gettime(self._clock)
+            except OSError:  # It has died with its parent, as its stream will show.
+                cpu = self._cpu
+            seconds += cpu - self._cpu
+            self._cpu = cpu
+        self._used = used = self._used + seconds
+        if used > self._phase_left:
+            raise FaultError("timeout", f"it took over {self._phase_limit:g} s {self._phase}")
+        if used > self._answer_limit:
+            raise FaultError("timeout", f"it took over {self._answer_limit:g} s for a move")
+
+    def charge_sleep(self, seconds: float) -> None:
+        """Charge for a stretch at whose end it was asleep. Its CPU time in it counts only once."""
+        before = self._used
+        self.charge(0.0)
+        self.charge(max(0.0, seconds - (self._used - before)))
+
+    def settle(self) -> None:
+        """Close the account of an answer that has come, or never will."""
+        used, self._used = self._used, 0.0
+        self._phase_left -= used
+        if self._phase is MOVING:
+            self.moves += 1
+            self.moving += used
+            if used > self.longest_move:
+                self.longest_move = used
+
+
+def process_state(pid: int) -> State:
+    """A process is running if any of its threads has a core or waits for one."""
+    states = set()
+    with suppress(OSError):
+        state, threads = _read_stat(f"/proc/{pid}/stat")
+        states.add(state)
+        if state != b"R" and threads > 1:
+            for task in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+                with suppress(OSError):
+                    states.add(_read_stat(f"/proc/{pid}/task/{task}/stat")[0])
+    if b"R" in states:
+        return "running"
+    return "stopped" if states & {b"T", b"t"} else "asleep"
+
+
+def _read_stat(path: str) -> tuple[bytes, int]:
+    """A thread's state, and how many threads its process has."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        fields = os.read(descriptor, 4096).rpartition(b")")[2].split(maxsplit=18)
+    finally:
+        os.close(descriptor)
+    return fields[0], int(fields[17])

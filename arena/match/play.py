@@ -106,7 +106,8 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
         metrics = own.metrics | practised | last_numbers(notes[-1]) | own.metrics
         score = final_score(own.score, player.fault is not None, forfeit)
         who = seat.entrant.number, seat.entrant.label
-        results.append(SeatResult(*who, score, metrics, player.fault, player.log.text()))
+        log = player.log.text()
+        results.append(SeatResult(*who, score, metrics, player.fault, log, player.usage))
 
     actions_hash, actions = action_log.finish()
     view = View([seat.label for seat in results], game.backdrop(), frames.finish(game), notes)

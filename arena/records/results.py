@@ -17,6 +17,8 @@ class Fault(Struct, frozen=True):
     reason: str
     stage: Stage = "move"
     """What the agent was doing."""
+    killed: bool = False
+    """Whether an unconfined agent was killed, by itself or from outside. It is not stored."""
 
 
 class Usage(Struct, frozen=True):
@@ -29,7 +31,7 @@ class Usage(Struct, frozen=True):
     cpu: float | None = None
     """The CPU seconds of all its threads, from loading to the end. A remote seat has none."""
     memory: int | None = None
-    """Its peak resident memory, in bytes. A remote seat has none."""
+    """Its peak memory in bytes, less what it inherited. A remote seat has none."""
 
 
 class SeatResult(Struct):

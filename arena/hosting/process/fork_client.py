@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from arena.errors import InputError, StoppedError
+from arena.errors import InputError, MachineError
 from arena.hosting.process.spawn import spawn
 from arena.hosting.sandbox.ending import Ending
 from arena_protocols.codec import decode, encode
@@ -39,7 +39,7 @@ class End(Struct, tag=True):
     pid: int
 
 
-class ForkServerLostError(StoppedError):
+class ForkServerLostError(MachineError):
     """The template died, and its children with it, through no fault of theirs."""
 
 

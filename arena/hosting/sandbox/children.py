@@ -10,13 +10,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena import limits
+from arena.hosting.memory import available_memory
 from arena.hosting.sandbox.confine import prepare
 from arena.hosting.sandbox.ending import Ending, Exit
 from arena.hosting.sandbox.overuse import Holdings
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import disk_is_full, erase, make_scratch, was_used
 
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM)
+
 WATCH_SECONDS = 0.05
+SPARE_MEMORY = 256 * limits.MIB
+"""Children that hold more than this must leave the machine as much."""
 
 
 def reap(pid: int) -> Exit:
@@ -35,6 +41,7 @@ class _Child:
     holdings: Holdings | None
     reap: Callable[[int], Exit]
     overuse: str | None = None
+    machine_failure: str | None = None
     met_full_disk: bool = False
 
 
@@ -67,7 +74,8 @@ class Children:
     def end(self, pid: int, keep_scratch: bool = False) -> Ending:
         """Kill a process with its group. Its scratch folder is erased, unless a build wants it."""
         child = self._children.pop(pid)
-        ended_before = _is_ending(pid)
+        killed = _is_killed(pid)
+        peak = child.holdings.peak_so_far() if child.holdings else None
         _kill(pid)
         try:
             ended = child.reap(pid)
@@ -78,14 +86,20 @@ class Children:
         finally:
             if not keep_scratch:
                 erase(child.scratch)
+        if child.holdings:
+            ended.memory = peak or child.holdings.own_part(ended.memory)
         if child.overuse:
             return Ending(ended, child.overuse, overused=True)
         ending = Ending(ended, _describe(ended.status, confined=child.holdings is not None))
-        # A confined process cannot send itself these signals.
-        if child.holdings and ended_before and -ended.status in (signal.SIGKILL, signal.SIGTERM):
-            ending.machine_failure = "its process was killed from outside, as when memory runs out"
-        elif full:
-            ending.machine_failure = f"the disk that holds {self._root.parent} is full"
+        ending.killed = killed
+        if full:
+            ending.full_disk = f"the disk that holds {self._root.parent} is full"
+        if child.machine_failure:
+            ending.machine_failure = child.machine_failure
+        elif killed and child.holdings:
+            ending.machine_failure = "an agent was killed from outside, as when memory runs out"
+        elif used_disk:
+            ending.machine_failure = ending.full_disk
         return ending
 
     def watch(self) -> float | None:
@@ -100,6 +114,7 @@ class Children:
             if child.holdings and not child.overuse and (cause := child.holdings.overuse()):
                 child.overuse = cause
                 _kill(pid)
+        self._spare_the_machine()
         self._next_look = time.monotonic() + WATCH_SECONDS
         return WATCH_SECONDS
 
@@ -109,6 +124,18 @@ class Children:
             self.end(pid)
         erase(self._root)
 
+    def _spare_the_machine(self) -> None:
+        """Give up this match before the kernel, out of memory, kills whatever it likes."""
+        living = {pid: child for pid, child in self._children.items() if child.holdings}
+        held = sum(child.holdings.held for child in living.values() if child.holdings)
+        if held > SPARE_MEMORY and available_memory() < SPARE_MEMORY:
+            for pid, child in living.items():
+                child.machine_failure = child.machine_failure or (
+                    f"the machine ran out of memory when the agents of one match held "
+                    f"{limits.in_mib(held)}. Use fewer seats, a lower --memory or a larger machine"
+                )
+                _kill(pid)
+
 
 def _kill(pid: int) -> None:
     """Killing a process that is already ending does not change its status."""
@@ -117,14 +144,13 @@ def _kill(pid: int) -> None:
             kill(pid, signal.SIGKILL)
 
 
-def _is_ending(pid: int) -> bool:
-    """Whether a process has begun to exit. Its streams close before it can be waited for."""
-    exiting = 0x4  # This is the kernel's PF_EXITING.
+def _is_killed(pid: int) -> bool:
+    """Whether SIGKILL or SIGTERM has ended a process. Its streams close before it can be reaped."""
     try:
         with open(f"/proc/{pid}/stat", "rb", 0) as file:  # noqa: PTH123
-            return bool(int(file.read().rpartition(b")")[2].split()[6]) & exiting)
-    except OSError:
-        return True
+            return int(file.read().rpartition(b")")[2].split()[49]) in _FROM_OUTSIDE
+    except (OSError, IndexError):
+        return False
 
 
 def _describe(status: int, confined: bool) -> str:

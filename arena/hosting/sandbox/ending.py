@@ -22,3 +22,7 @@ class Ending(Struct):
     """Whether it passed a limit, which `cause` then names."""
     machine_failure: str | None = None
     """What the machine did to it, if its play cannot count."""
+    full_disk: str | None = None
+    """Says so, if the disk was full in its time. Then a fault of its own cannot count either."""
+    killed: bool = False
+    """Whether it was killed before it was ended. Only an unconfined process can do that itself."""

@@ -16,7 +16,7 @@ LOOKS_PER_MAP = 10
 """A process's map is slow to read, so it is read when its size changes, and this often."""
 
 _ENDED = (ProcessLookupError, FileNotFoundError, PermissionError)
-_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|Threads):\s+(\d+)")
+_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|VmHWM|Threads):\s+(\d+)")
 
 
 class Status(NamedTuple):
@@ -30,14 +30,18 @@ class Status(NamedTuple):
 
 def read_status(pid: int) -> Status:
     """A process that has ended has nothing."""
-    fields: dict[bytes, bytes] = {}
-    with suppress(*_ENDED), open(f"/proc/{pid}/status", "rb", 0) as file:  # noqa: PTH123
-        fields = dict(_FIELD.findall(file.read()))
+    fields = _read_fields(pid)
     anonymous, swapped, tables, mapped, threads = (
         int(fields.get(name, 0))
         for name in (b"RssAnon", b"VmSwap", b"VmPTE", b"VmSize", b"Threads")
     )
     return Status(1024 * (anonymous + swapped + tables), 1024 * mapped, threads)
+
+
+def _read_fields(pid: int) -> dict[bytes, bytes]:
+    with suppress(*_ENDED), open(f"/proc/{pid}/status", "rb", 0) as file:  # noqa: PTH123
+        return dict(_FIELD.findall(file.read()))
+    return {}
 
 
 class Holdings:
@@ -47,6 +51,8 @@ class Holdings:
         self._pid, self._scratch, self._policy = pid, scratch, policy
         # A forked agent shares the memory of its parent, which depends on who else has played.
         self._inherited = 0 if policy.executable else read_status(pid).held
+        self.held = 0
+        """The bytes of memory at the last look."""
         self._looks = self._mapped = 0
         self._shared_mappings = 0
         self._mapped_files: set[int] = set()
@@ -68,10 +74,20 @@ class Holdings:
         if used_disk or mapped != self._mapped or self._looks % LOOKS_PER_MAP == 0:
             self._mapped = mapped
             self._read_maps(pids)
-        held += self._shared_mappings * resources.shared_mapping - self._inherited
-        if held > resources.memory:
+        self.held = held - self._inherited
+        if self.held + self._shared_mappings * resources.shared_mapping > resources.memory:
             return f"it held over {limits.in_mib(resources.memory)} of memory, the limit"
         return self.overuse_of_disk(pids) if used_disk else None
+
+    def peak_so_far(self) -> int | None:
+        """The peak memory of a living program. What its parent hears includes the time before."""
+        if self._policy.executable and not self._policy.processes:
+            return 1024 * int(_read_fields(self._pid).get(b"VmHWM", 0)) or None
+        return None
+
+    def own_part(self, peak: int) -> int:
+        """A peak of resident memory, less what the process inherited."""
+        return max(0, peak - self._inherited)
 
     def overuse_of_disk(self, pids: list[int]) -> str | None:
         """What is too much in its scratch folder, and in deleted files that these pids hold."""
