@@ -1,6 +1,7 @@
 """For authors' own test suites: play one match, and check an agent or an arena."""
 
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,11 @@ from arena.plans.trial import Trial
 from arena.records.frames import unpack_view
 from arena.study import Played
 
-__all__ = ["Entry", "check_agent", "check_arena", "play"]
+__all__ = ["CheckWarning", "Entry", "check_agent", "check_arena", "play"]
+
+
+class CheckWarning(UserWarning):
+    """A remark on an agent that passes its check, such as that it does not repeat itself."""
 
 
 def play(
@@ -55,13 +60,19 @@ def check_agent(
     preset: str | None = None,
     host: Host = "auto",
 ) -> None:
-    """Assert that an agent loads, and plays legally, in time and repeatably: `arena check`."""
+    """Assert that an agent loads, and plays legally and in time, as `arena check` does.
+
+    Each remark, such as that it does not repeat itself, is given as a `CheckWarning`.
+    """
     terms = _brief(arena, rules, preset, host)
     with Hosts() as hosts:
         (candidate, *_), blobs = admit(terms, [entrant], hosts)
         verdict = check_entrant(terms, candidate, hosts, blobs)
     if verdict.failure:
-        raise AssertionError(f"{candidate.label}: {verdict.failure}\n{verdict.log}".strip())
+        lines = [f"{candidate.label}: {verdict.failure}", *verdict.remarks, verdict.log]
+        raise AssertionError("\n".join(lines).strip())
+    for remark in verdict.remarks:
+        warnings.warn(f"{candidate.label}: {remark}", CheckWarning, stacklevel=2)
 
 
 def check_arena(

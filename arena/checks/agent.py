@@ -1,20 +1,34 @@
-"""Whether an agent loads, and plays legally, in time and repeatably."""
+"""Whether an agent loads, and plays legally and in time. One that does not repeat is remarked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle, islice
 from typing import Any
 
 from msgspec import Struct, structs
 
-from arena.catalogue.registry import registry
+from arena.checks.advice import advice
 from arena.definition import Arena
 from arena.entrants.entrant import Entrant, resolve_entrants
 from arena.entrants.source import Blobs
+from arena.entrants.submission import unpack
 from arena.entrants.syntax import parse_entries
 from arena.hosting.hosts import Hosts, host_of
-from arena.match.play import practise_and_play
+from arena.match.perform import perform
+from arena.match.practice import due_practices, practice_blob
 from arena.plans.conditions import Conditions
+from arena.plans.plan import MatchPlan, Plan
 from arena.plans.trial import Trial
+from arena.records.action_log import read_actions
+from arena.records.results import MatchRecord, PracticeRecord, Record, SeatResult
+from arena_protocols.codec import encode
+
+PerformAll = Callable[[Sequence[Plan]], Iterable[Record]]
+"""Gives a record for every plan, in any order."""
+
+DOES_NOT_REPEAT = (
+    "It played differently on the same seed. That is allowed, but its matches cannot be repeated "
+    "exactly. If you did not mean that, draw from self.seat.rng, and do not let the clock decide."
+)
 
 
 class Verdict(Struct):
@@ -23,41 +37,113 @@ class Verdict(Struct):
     passed: list[str]
     failure: str | None = None
     log: str = ""
+    remarks: list[str] = []
+    """What the author should know, such as a failure's remedy. A remark fails nobody."""
 
 
-def opponents_for(arena: Arena[Any], terms: Conditions, entrant: Entrant) -> Sequence[Entrant]:
-    """Who fills the other seats: the arena's field or, where it plays solo, copies."""
+def opponents_for(
+    arena: Arena[Any],
+    terms: Conditions,
+    entrant: Entrant,
+    seats: int | None = None,
+) -> Sequence[Entrant]:
+    """Fill the other seats with the arena's field or, where it plays solo, with copies."""
     fewest, most = terms.seat_range()
     if arena.format == "solo":
-        return [entrant] * (fewest - 1)
-    seats = max(fewest, min(most, arena.group or len(arena.field)))
+        return [entrant] * ((seats or fewest) - 1)
+    seats = seats or max(fewest, min(most, arena.group or len(arena.field)))
     field = resolve_entrants(arena, parse_entries(arena.field), blobs={})
     field = [structs.replace(rival, number=-1 - rival.number) for rival in field]
     return list(islice(cycle(reversed(field)), seats - 1))
 
 
-def check_entrant(terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blobs) -> Verdict:
-    """Play the entrant in the first seat and in the last, then repeat the first match."""
-    partners = opponents_for(registry().arenas[terms.arena], terms, entrant)
+def check_entrant(
+    terms: Conditions, entrant: Entrant, hosts: Hosts, blobs: Blobs, seats: int | None = None
+) -> Verdict:
+    """Check one entrant in this process, in matches of `seats` seats or the arena's usual ones."""
+    blobs = dict(blobs)
+
+    def perform_all(plans: Sequence[Plan]) -> list[Record]:
+        return [perform(plan, hosts, blobs.__getitem__) for plan in plans]
+
+    group = [entrant, *opponents_for(terms.playable_arena(), terms, entrant, seats)]
+    return check_groups(terms, [group], perform_all, blobs)[0]
+
+
+def check_groups(
+    terms: Conditions, groups: Sequence[Sequence[Entrant]], perform_all: PerformAll, blobs: Blobs
+) -> list[Verdict]:
+    """Check the first entrant of each group. Practice results are added to `blobs`.
+
+    It plays in the first seat. Unless it faults there, it plays in the last seat on another seed,
+    and then the first match again, after a second practice.
+    """
     first, second = Trial(terms, "check", 0), Trial(terms, "check", 1)
     second.practice_seed = first.practice_seed
-    opening = first.plan([entrant, *partners])
-    blobs = dict(blobs)
-    digests: list[bytes] = []
-    for plan in (opening, second.plan([*partners, entrant]), opening):
-        if len(digests) == 2 and (own := opening.practices().get(0)):
-            del blobs[own.id]
-        record, _ = practise_and_play(plan, hosts, blobs)
-        digests.append(record.digest)
-        for seat in record.seats:
-            if seat.entrant == entrant.number and seat.fault:
-                passed = [] if seat.fault.stage == "loading" else ["loads"]
-                return Verdict(passed, f"{seat.fault.kind}, {seat.fault.reason}", seat.log)
+    openings = _play([first.plan(group) for group in groups], perform_all, blobs)
+    records = [[record] for record in openings]
+    later = [
+        (index, plan)
+        for index, group in enumerate(groups)
+        if not _first_fault(group[0], records[index])
+        for plan in (second.plan([*group[1:], group[0]]), first.plan(_renamed(group)))
+    ]
+    played = _play([plan for _, plan in later], perform_all, blobs)
+    for (index, _), record in zip(later, played, strict=True):
+        records[index].append(record)
+    return [_judge(terms, group[0], own, blobs) for group, own in zip(groups, records, strict=True)]
 
+
+def _renamed(group: Sequence[Entrant]) -> list[Entrant]:
+    """Under another label, the entrant's match and practice are not taken for those just done."""
+    again = structs.replace(group[0], label=f"{group[0].label} again")
+    return [again if each is group[0] else each for each in group]
+
+
+def _play(plans: list[MatchPlan], perform_all: PerformAll, blobs: Blobs) -> list[MatchRecord]:
+    """Play after any practice that is due. What a practice printed comes first in its logs."""
+    printed = {}
+    for record in perform_all(due_practices(plans, blobs.__contains__)):
+        if isinstance(record, PracticeRecord) and record.finished:
+            blobs[record.id], printed[record.id] = practice_blob(record), record.log
+    by_id = {each.id: each for each in perform_all(plans) if isinstance(each, MatchRecord)}
+    for plan in plans:
+        for index, practice in plan.practices().items():
+            seat = by_id[plan.id].seats[index]
+            seat.log = printed.get(practice.id, "") + seat.log
+    return [by_id[plan.id] for plan in plans]
+
+
+def _first_fault(entrant: Entrant, records: list[MatchRecord]) -> SeatResult | None:
+    seats = (seat for record in records for seat in record.seats)
+    return next((seat for seat in seats if seat.entrant == entrant.number and seat.fault), None)
+
+
+def _judge(
+    terms: Conditions, entrant: Entrant, records: list[MatchRecord], blobs: Blobs
+) -> Verdict:
+    source, remarks = entrant.source, []
+    if source.kind == "submission":
+        remarks = advice(source.module, unpack(blobs[source.content]))
+    if (seat := _first_fault(entrant, records)) and seat.fault:
+        passed = [] if seat.fault.stage == "loading" else ["loads"]
+        return Verdict(passed, f"{seat.fault.kind}, {seat.fault.reason}", seat.log, remarks)
     passed = ["loads", "plays legally"]
-    if host_of(entrant.source, terms.host) != "inline":
+    if host_of(source, terms.host) != "inline":
         passed.append("plays in time")
-    if digests[0] != digests[-1]:
-        advice = "Draw from self.seat.rng, and do not let the clock decide."
-        return Verdict(passed, f"it played differently on the same seed. {advice}")
-    return Verdict([*passed, "repeats itself"])
+    if records[0].actions_hash == records[-1].actions_hash:
+        passed.append("repeats itself")
+    elif _differs_first(entrant, records[0], records[-1]):
+        remarks.append(DOES_NOT_REPEAT)
+    return Verdict(passed, remarks=remarks)
+
+
+def _differs_first(entrant: Entrant, one: MatchRecord, other: MatchRecord) -> bool:
+    """Tell whether two matches parted at a move of this entrant's, rather than a rival's."""
+    if one.actions is None or other.actions is None:
+        return True
+    seats = [index for index, seat in enumerate(one.seats) if seat.entrant == entrant.number]
+    for step, again in zip(read_actions(one.actions), read_actions(other.actions), strict=False):
+        if encode(step) != encode(again):
+            return any(encode(step.get(seat)) != encode(again.get(seat)) for seat in seats)
+    return True

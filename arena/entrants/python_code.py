@@ -80,6 +80,22 @@ class Imports:
         return ".".join([self._aliases.get(node.id) or next(starred, node.id), *attributes])
 
 
+def loaded_files(main: str, files: Mapping[str, bytes], trees: Trees) -> list[str]:
+    """List the main file and the Python files that it seems to import, directly or not."""
+    by_module: dict[str, list[str]] = {}
+    for path in sorted(filter(is_python, files.keys() - {main})):
+        module = path[: -len(".py")].removesuffix("/__init__").rpartition("/")[2]
+        by_module.setdefault(module, []).append(path)
+    loaded = [main]
+    for path in loaded:  # the list grows as each file's imports are reached
+        names = Imports(trees[path]).names if path in trees else ()
+        for part in sorted(
+            {part for name in names if not is_arenas(name) for part in name.split(".")}
+        ):
+            loaded.extend(by_module.pop(part, []))
+    return loaded
+
+
 def is_arenas(name: str) -> bool:
     """Tell whether a dotted name lies in Arena or in one of its plugins."""
     package = name.partition(".")[0]

@@ -25,7 +25,6 @@ def test_every_arena_conforms_and_its_starter_passes_check(cli, name):
         ("pass", "import absent", "crash, loading: ModuleNotFoundError: No module named 'absent'"),
         ("return 2 * self.seat.index", "", "illegal, move 1: action 2 is not 0 or 1"),
         ("time.sleep(60)", "", "timeout, move 1: it took over 1 s for a move"),
-        ("return os.urandom(1)[0] % 2", "", "it played differently on the same seed"),
     ],
 )
 def test_check_names_what_is_wrong_with_an_agent(cli, write_agent, body, top, failure):
