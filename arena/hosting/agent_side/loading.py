@@ -1,5 +1,6 @@
 """From a source to an agent. This runs where the agent does, after any confinement."""
 
+import dataclasses
 import importlib
 import inspect
 import os
@@ -16,6 +17,7 @@ from arena.agent import Agent
 from arena.entrants.source import PICKLE, Source
 from arena.entrants.submission import MAIN
 from arena.errors import InputError, unknown
+from arena.hosting.agent_side.spelling import misspellings
 from arena.hosting.faults import FaultError, ParameterError
 from arena.inputs.convert import convert
 
@@ -32,6 +34,7 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
         _forget_submissions(folder)
     if folder and place == PICKLE:
         agent: type[Agent] = pickle.loads(Path(folder, place).read_bytes())
+        _check_spelling(agent, folder)
         return agent
     is_file = place.lower().endswith(".py")
     # A lone file named random.py must not hide the library of that name from itself.
@@ -40,7 +43,10 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
     module = (
         _import_file(Path(folder, place)) if folder and is_file else importlib.import_module(place)
     )
-    return _find_class(module, place, name, folder)
+    agent = _find_class(module, place, name, folder)
+    if source.kind != "registered":
+        _check_spelling(agent, folder)
+    return agent
 
 
 def unload(folder: str | None) -> None:
@@ -61,15 +67,22 @@ def _forget_submissions(folder: str) -> None:
 
 
 def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
-    """An instance, with its parameters checked against the constructor's annotations."""
+    """Make an instance, with its parameters checked against their annotations.
+
+    The parameters are the constructor's, and the fields of dataclass bases. A field that the
+    constructor does not take is set once it has run.
+    """
     if not parameters:
         return agent()
     declared = _declared(cast(type, agent))
     named = {name: each for name, each in declared.items() if each.kind is not each.VAR_KEYWORD}
+    takes_any = len(named) < len(declared)
+    fields = {name: each for name, each in _fields(cast(type, agent)).items() if name not in named}
+    named |= fields
     values = dict(parameters)
     try:
         for name, value in parameters.items():
-            if name not in named and len(named) == len(declared):
+            if name not in named and not takes_any:
                 raise unknown("parameter", name, named)
             if name in named and not isinstance(kind := named[name].annotation, str):
                 kind = Any if kind is inspect.Parameter.empty else kind
@@ -80,9 +93,25 @@ def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
     except InputError as error:
         raise ParameterError(str(error)) from None
     try:
-        return agent(**values)
+        built = agent(**{name: values[name] for name in values if takes_any or name not in fields})
     except ValueError as error:
         raise ParameterError(str(error)) from None
+    for name in fields.keys() & values.keys():
+        object.__setattr__(built, name, values[name])
+    return built
+
+
+def _fields(agent: type) -> dict[str, inspect.Parameter]:
+    """The optional parameters of the nearest dataclass among the agent and its bases."""
+    for base in agent.__mro__:
+        if "__dataclass_fields__" in vars(base):
+            names = {field.name for field in dataclasses.fields(base)}
+            return {
+                name: each
+                for name, each in _declared(base).items()
+                if name in names and each.default is not each.empty
+            }
+    return {}
 
 
 @lru_cache(maxsize=256)
@@ -125,6 +154,21 @@ def _is_agent(value: object) -> TypeGuard[type[Agent]]:
     return isinstance(value, type) and issubclass(value, Agent) and value is not Agent
 
 
+def _is_submitted(cls: type, folder: str | None) -> bool:
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None) or ""
+    return bool(folder) and file.startswith(f"{folder}{os.sep}")
+
+
+def _check_spelling(agent: type[Agent], folder: str | None) -> None:
+    own = [
+        cls
+        for cls in agent.__mro__
+        if cls.__module__ == agent.__module__ or _is_submitted(cls, folder)
+    ]
+    if found := misspellings(agent, own):
+        raise FaultError("crash", " And ".join(found))
+
+
 def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -> type[Agent]:
     if _is_agent(named := vars(module).get(name)):
         return named
@@ -132,11 +176,7 @@ def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -
     if name:
         raise FaultError("crash", f"{place}: {unknown('Agent class', name, agents)}")
 
-    def is_submitted(agent: type[Agent]) -> bool:
-        file = getattr(sys.modules.get(agent.__module__), "__file__", None) or ""
-        return bool(folder) and file.startswith(f"{folder}{os.sep}")
-
-    submitted = {agent: key for key, agent in agents.items() if is_submitted(agent)}
+    submitted = {agent: key for key, agent in agents.items() if _is_submitted(agent, folder)}
     # Imported classes count only when the file defines none; a base without `act` never does.
     own = [agent for agent in submitted if agent.__module__ == module.__name__] or list(submitted)
     found = [agent for agent in own if agent.act is not Agent.act and not inspect.isabstract(agent)]
@@ -145,4 +185,6 @@ def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -
     if found:
         names = ", ".join(submitted[agent] for agent in found)
         raise FaultError("crash", f"{place} has several agents ({names}). Name one: FILE:Class")
+    for agent in own:
+        _check_spelling(agent, folder)
     raise FaultError("crash", f"{place} has no subclass of arena.Agent with an act method")
