@@ -5,27 +5,24 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arena import Claim, Findings, Played, Study, half_width
+from arena import Claim, Findings, Played, Study, half_width, judge
 from arena.arrays import Floats
 from arena.scene import Line, Series, Table
 
 PLANNERS = ("optimal", "cbba", "cbba-replan")
 LEARNERS = ("icca", "actor-critic")
+LEVEL = 0.9
+"""The paper's intervals are 90% ones."""
 
 
 def _interval(runs: ArrayLike) -> tuple[Floats, Floats]:
     """The mean over the first axis, and the half-width of its 90% Student interval."""
-    return np.mean(np.asarray(runs, np.float64), axis=0), half_width(runs, 0.9)
+    return np.mean(np.asarray(runs, np.float64), axis=0), half_width(runs, LEVEL)
 
 
 def _percent(runs: Floats, unit: str = "%") -> str:
     mean, margin = _interval(100 * runs)
     return f"{mean:.1f} ± {margin:.1f}{unit}"
-
-
-def _above(first: Floats, second: Floats) -> bool:
-    mean, margin = _interval(first - second)
-    return bool(mean > margin)
 
 
 class IccaStudy(Study):
@@ -96,25 +93,26 @@ def _curve(label: str, runs: Sequence[Played]) -> Line:
 def _claims(optimality: Mapping[str, Floats], crashes: Mapping[str, float]) -> list[Claim]:
     icca = optimality["icca"]
     gain = icca - max(optimality["cbba"], optimality["actor-critic"], key=np.ndarray.mean)
-    mean, margin = _interval(gain)
 
-    def beats(rival: str, text: str, published: str) -> Claim:
+    def beats(rival: str, text: str, published: str, in_paper: bool = True) -> Claim:
         ours = f"{_percent(icca)} of the optimum against {_percent(optimality[rival])}"
-        return Claim(text, published, ours, _above(icca, optimality[rival]))
+        verdict = judge(icca - optimality[rival], above=0, level=LEVEL)
+        return Claim.of(text, published, ours, verdict, in_paper=in_paper)
 
     return [
         beats("actor-critic", "The actor-critic does better inside iCCA than alone", "much better"),
         beats("cbba", "iCCA does better than CBBA alone, planned once", "better"),
         beats(
             "cbba-replan",
-            "iCCA does better than CBBA alone, replanned at every step",
-            "better; the paper does not say whether CBBA replans",
+            "iCCA does better than CBBA that replans at every step",
+            "not tested",
+            in_paper=False,
         ),
-        Claim(
+        Claim.of(
             "iCCA adds 10% to the optimality of the better of its two parts",
             "10%",
             _percent(gain, " points"),
-            bool(mean + margin >= 0.1 and mean > margin),
+            judge(gain, above=0.095, level=LEVEL),  # the least that rounds to 10%
         ),
         Claim(
             "The risk analysis keeps the learner from crashing",

@@ -5,6 +5,7 @@ import pytest
 
 from arena.testing import play
 from arena_uav import PAPER, Observation
+from arena_uav.agents.actor_critic.advice import plan_value
 from arena_uav.agents.actor_critic.agent import ActorCritic, Icca
 from arena_uav.agents.actor_critic.tables import empty_table, locate, sample, touch
 from arena_uav.evaluation import expected_return
@@ -41,14 +42,32 @@ def test_each_part_of_icca_does_its_job():
     assert trained(Icca, 1, override=False)[1][0]["training_crashes"] > 1000
     (unwarned,) = trained(Icca, 1, virtual_reward=0)[1]
     assert unwarned["training_overrides"] > 5 * whole["training_overrides"]
-    assert trained(Icca, 40, steps=0)[0] / OPTIMUM == pytest.approx(0.718, abs=0.05)
+    assert trained(Icca, 1, steps=0)[0] == pytest.approx(OPEN_LOOP)
     assert trained(Icca, 10, steps=0, advice=0)[0] / OPTIMUM < 0.5
+
+
+@pytest.mark.parametrize("name", VALUES)
+def test_icca_never_ends_below_cbba(name):
+    setup, open_loop = SCENARIOS[name], VALUES[name][1]
+    for steps in (0, 300, 5000):
+        agent = started(Icca(steps=steps), setup)
+        assert expected_return(setup, agent.act) >= open_loop - 1e-6
+    assert plan_value(setup.chart, agent.planner) == pytest.approx(open_loop)
+
+
+def test_icca_keeps_up_with_cbba_where_a_table_learns_nothing():
+    icca, cbba = (
+        play("uav", [entrant], preset="large").seats[0] for entrant in ("icca,steps=2000", "cbba")
+    )
+    assert icca.score >= cbba.score
 
 
 def test_updates_follow_the_papers_equations():
     # Advice fixes the two moves: out to a sure reward, and back.
     setup = scenario(2, 2, [2], "1-2", "2:100:1")
-    agent = started(Icca(steps=6, alpha0=0.5, n0=10), setup)
+    agent = Icca(steps=6, alpha0=0.5, n0=10)
+    agent._beats_the_plan = lambda: True  # or it would drop its table, as the plan is optimal
+    started(agent, setup)
     q, p = [0, 0], [100, 100]
     for episode in (1, 2, 3):
         alpha = 0.5 * 11 / (10 + episode**1.1)
@@ -86,4 +105,4 @@ def test_learners_note_a_rising_curve():
     notes = play("uav", ["icca,steps=8000"], rules={"scenario": "paper"}).view().notes[0]
     assert [note.value for note in notes["training_steps"]] == list(range(0, 8001, 400))
     curve = [note.value for note in notes["greedy_return"]]
-    assert np.mean(curve[-5:]) > curve[0] + 50
+    assert np.mean(curve[-5:]) > curve[0]

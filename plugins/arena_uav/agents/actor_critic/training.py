@@ -4,12 +4,20 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-from numba import float64, int64
+from numba import int64
 
 from arena.arrays import Flags, Ints
 from arena.kernels import kernel
-from arena_uav.agents.actor_critic.tables import NONE, TABLE, Table, locate, sample, touch
-from arena_uav.agents.cbba.auction import NETWORK, follow, opening_paths, replan
+from arena_uav.agents.actor_critic.advice import PLANNER, Planner, planned_action
+from arena_uav.agents.actor_critic.tables import (
+    NONE,
+    TABLE,
+    Table,
+    locate,
+    sample,
+    touch,
+)
+from arena_uav.agents.cbba.auction import replan
 from arena_uav.dynamics import CHART, FLAGS, INTS, RNG, burn, can_return, fly
 from arena_uav.scenario_arrays import Chart
 
@@ -22,37 +30,19 @@ class Settings(NamedTuple):
     temperature: float
     override: bool
     virtual_reward: float
+    defer: bool = False
+    """Whether the planner acts in the states that the actor has never met."""
 
 
 SETTINGS = numba.typeof(Settings(0.0, 0.0, 0.0, False, 0.0))
 
 
-@kernel((CHART, TABLE, NETWORK, float64))
-def advise(chart: Chart, table: Table, network: Flags, preference: float) -> None:
-    """Prefer CBBA's action along its opening plan, in the states where every attempt succeeded.
-
-    The paper does not say which states it advises. An advised state is never explored, so
-    advising all of them would leave nothing to learn.
-    """
-    paths = opening_paths(chart, network)
-    nodes, fuel = np.full(len(chart.fuel), chart.base), chart.fuel.copy()
-    collected, hits = np.zeros(len(chart.site), np.bool_), np.zeros(len(chart.site), np.bool_)
-    luck = np.zeros(len(chart.site))
-    for time in range(chart.horizon):
-        action = follow(chart, time, nodes, paths)
-        slot = locate(table, time, nodes, fuel, collected)
-        table.preferences[touch(table, slot, action)] = preference
-        fly(chart, time, nodes, fuel, collected, action, luck, hits)
-        for target in range(len(hits)):
-            collected[target] |= hits[target]
-
-
-@kernel((CHART, TABLE, SETTINGS, NETWORK, int64, INTS, INTS, FLAGS, RNG, INTS))
+@kernel((CHART, TABLE, SETTINGS, PLANNER, int64, INTS, INTS, FLAGS, RNG, INTS))
 def decide(
     chart: Chart,
     table: Table,
     settings: Settings,
-    network: Flags,
+    planner: Planner,
     time: int,
     nodes: Ints,
     fuel: Ints,
@@ -65,6 +55,10 @@ def decide(
     Returns the state's slot, and whether the actor was overridden.
     """
     slot = locate(table, time, nodes, fuel, collected)
+    if settings.defer and table.heads[slot] == NONE:
+        for uav, move in enumerate(planned_action(chart, planner, time, nodes, fuel, collected)):
+            action[uav] = move
+        return slot, False
     sample(chart, table, slot, nodes, fuel, settings.temperature, rng, action)
     safe = True
     for uav, move in enumerate(action):
@@ -74,7 +68,7 @@ def decide(
     if settings.alpha0:
         # The paper gives neither the size of the virtual reward nor how it is applied.
         table.preferences[touch(table, slot, action)] += settings.virtual_reward
-    for uav, move in enumerate(replan(chart, time, nodes, fuel, collected, network)):
+    for uav, move in enumerate(replan(chart, time, nodes, fuel, collected, planner.network)):
         action[uav] = move
     return slot, True
 
@@ -86,12 +80,12 @@ def _learn(table: Table, entry: int, alpha: float, target: float) -> None:
     table.preferences[entry] += alpha * table.values[entry]
 
 
-@kernel((CHART, TABLE, SETTINGS, NETWORK, int64, int64, RNG))
+@kernel((CHART, TABLE, SETTINGS, PLANNER, int64, int64, RNG))
 def rehearse(
     chart: Chart,
     table: Table,
     settings: Settings,
-    network: Flags,
+    planner: Planner,
     steps: int,
     flown: int,
     rng: np.random.Generator,
@@ -112,7 +106,7 @@ def rehearse(
         entry, reward, earned = NONE, 0.0, 0.0
         for time in range(min(chart.horizon, steps)):
             slot, overridden = decide(
-                chart, table, settings, network, time, nodes, fuel, collected, rng, action
+                chart, table, settings, planner, time, nodes, fuel, collected, rng, action
             )
             overrides += overridden
             if alpha:
