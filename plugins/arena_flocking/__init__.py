@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 __all__ = ["LEADER", "Observation", "PublicRules"]
 
 _SMALL = {"size": 11, "steps": 20, "starts": [[1, 1]], "noise": 0.1}
-_SMALL_CIRCLE = _SMALL | {"leader": "circle", "radius": 4, "period": 10, "phase": 0}
+_SMALL_CIRCLE = _SMALL | {"leader": "circle", "radius": 4, "period": 13, "phase": 0}
 
 
 class Flocking(Arena[FlockingRules]):

@@ -9,6 +9,8 @@ from arena_flocking.planning import Planner
 from tests.plugins.flocking.flights import costs, move, new_game, rules
 
 SMALL = ("still", "circle", "noisy-circle")
+REFERENCES = {"still": {}, "circle": {"period": 10}, "noisy-circle": {"period": 10}}
+"""The presets and rules under which the reference costs were measured."""
 
 
 @pytest.mark.parametrize("agent", ["still", "boids", "pomdp,horizon=2", "tracker"])
@@ -40,15 +42,24 @@ def test_agents_survive_extreme_rules_and_never_beat_the_bound(values):
     ("horizon", "references"), [(1, (614, 1525, 1735)), (2, (460, 1525, 1700))]
 )
 def test_pomdp_is_within_a_tenth_of_the_reference_costs(horizon, references):
-    ours = [costs([f"pomdp,horizon={horizon}"], 25, preset).mean() for preset in SMALL]
+    ours = [
+        costs([f"pomdp,horizon={horizon}"], 25, preset, **values).mean()
+        for preset, values in REFERENCES.items()
+    ]
     assert ours == pytest.approx(references, rel=0.1)
+
+
+def test_on_the_fitted_circle_the_longer_horizon_wins_at_about_the_papers_costs():
+    one, two = (costs([f"pomdp,horizon={horizon}"], 10, "circle").mean() for horizon in (1, 2))
+    assert one > two
+    assert (one, two) == pytest.approx((1540, 1407), rel=0.1)
 
 
 @pytest.mark.parametrize("horizon", [1, 2])
 @pytest.mark.parametrize("preset", SMALL)
 def test_with_the_stated_cost_the_papers_horizons_never_move(preset, horizon):
     stated = costs([f"pomdp,count_speed=true,horizon={horizon}"], 1, preset)
-    assert stated == costs(["still"], 1, preset) == 800
+    assert stated == costs(["still"], 1, preset)
 
 
 def test_pomdp_wanders_while_the_leader_is_out_of_view():
@@ -98,13 +109,13 @@ def test_the_lookahead_equals_trying_every_sequence(start):
 
 
 def test_boids_match_their_reference_costs():
-    ours = [costs(["boids"], 12, preset).mean() for preset in SMALL]
+    ours = [costs(["boids"], 12, preset, **values).mean() for preset, values in REFERENCES.items()]
     assert ours == pytest.approx((393, 908, 845), rel=0.08)
 
 
 @pytest.mark.parametrize(("preset", "most"), list(zip(SMALL, (260, 590, 680), strict=True)))
 def test_tracker_on_the_small_settings(preset, most):
-    assert costs(["tracker"], 10, preset).mean() <= most
+    assert costs(["tracker"], 10, preset, **REFERENCES[preset]).mean() <= most
 
 
 def test_seven_trackers_share_the_large_grid():

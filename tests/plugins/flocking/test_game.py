@@ -127,7 +127,7 @@ def test_members_are_told_nothing_about_the_leaders_path():
     ("preset", "values", "bound"),
     [
         ("still", {}, 215),
-        ("circle", {}, 560),
+        ("circle", {"period": 10}, 560),
         ("circle", {"period": 40}, 455),
         ("big", {"starts": [[1, 1]]}, 1595),
         ("big", {"starts": [[10, 10]], "period": 20}, 1625),

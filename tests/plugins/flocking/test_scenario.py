@@ -14,11 +14,15 @@ def path(preset=None, seed=0, **values):
     return [tuple(cell) for cell in draw_scenario(rules(preset, **values), 1, seed).path.tolist()]
 
 
-def test_the_small_circle_repeats_its_ten_cells():
+def test_a_member_can_keep_up_with_the_fitted_leader():
+    assert np.abs(np.diff(path("circle"), axis=0)).max() == 2
+
+
+def test_a_circle_of_period_ten_repeats_its_cells():
     lap = [(9, 5), (8, 7), (6, 9), (4, 9), (2, 7), (1, 5), (2, 3), (4, 1), (6, 1), (8, 3)]
-    assert path("circle") == lap + lap + lap[:1]
-    assert path("circle", period=-10) == path("circle")[::-1]
-    assert path("circle", phase=180)[:5] == lap[5:]
+    assert path("circle", period=10) == lap + lap + lap[:1]
+    assert path("circle", period=-10) == path("circle", period=10)[::-1]
+    assert path("circle", period=10, phase=180)[:5] == lap[5:]
 
 
 def test_halves_round_up_despite_floating_point():
