@@ -8,6 +8,8 @@ from arena import InputError
 from arena.testing import check_agent, play
 from arena_appraisal import Appraiser
 
+pytestmark = pytest.mark.usefixtures("workspace")
+
 HEAD = "from arena import Agent\nfrom arena_appraisal import Appraiser, TrustModel\n"
 
 
