@@ -10,6 +10,7 @@ from arena.agent import Agent, Outcome, Seat
 from arena.catalogue.registry import agent_class
 from arena.definition import Arena, Rules, TimeLimits
 from arena.errors import IllegalActionError, InputError
+from arena.forward_model import ForwardModel, ModelBuilder
 from arena.game import Game
 from arena.hooks import AgentEntry, FormatEntry, StudyEntry, hookimpl
 from arena.intervals import half_width
@@ -34,11 +35,13 @@ __all__ = [
     "Fault",
     "Findings",
     "FormatEntry",
+    "ForwardModel",
     "Frame",
     "Game",
     "IllegalActionError",
     "InputError",
     "MatchRecord",
+    "ModelBuilder",
     "Note",
     "Outcome",
     "Played",

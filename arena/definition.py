@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from arena.forward_model import ModelBuilder
 from arena.game import Game
 from arena.records.view import View
 from arena.scene import Scene
@@ -88,6 +89,21 @@ class Arena(ABC, Generic[RulesT]):
         """The fewest and the most seats under these rules."""
         return self.seats
 
+    def sides(self, rules: RulesT) -> Sequence[int] | None:
+        """Give each seat's side, counted from 0, if a game with fixed seats is played in teams."""
+        return None
+
+    def comparison_rules(self, rules: RulesT) -> Mapping[str, object]:
+        """Give the rule values that a comparison uses, where the user has not set those rules.
+
+        A game without luck adds some here, so that each seed tells something new.
+        """
+        return {}
+
+    def steady_rules(self, given: Mapping[str, object]) -> Mapping[str, object]:
+        """Give the rule values that an environment puts under those that a trainer has given."""
+        return self.steady
+
     def forfeit(self, rules: RulesT) -> float:
         """The most that a faulted seat scores."""
         return 0.0
@@ -103,6 +119,20 @@ class Arena(ABC, Generic[RulesT]):
     def task(self, rules: Any, seed: int) -> Task:
         """The practice task, from the public rules and a seed that belongs to no match."""
         raise NotImplementedError(f"{self.name} has no practice task")
+
+    def has_forward_model(self, rules: Any) -> bool:
+        """Say whether agents get a forward model under these public rules."""
+        return type(self).forward_model is not Arena.forward_model
+
+    def forward_model(
+        self, rules: Any, setup: Any, seat: int, seats: int, rng: np.random.Generator
+    ) -> ModelBuilder:
+        """Give what builds a seat's forward models. It runs in the agent, on the public rules."""
+        raise NotImplementedError(f"{self.name} has no forward model")
+
+    def setup_arrays(self, rules: Any, setup: Any) -> Mapping[str, NDArray[Any]]:
+        """Give the facts of a setup that vary with the seed, for an environment's observations."""
+        return {}
 
     def action_mask(self, setup: Any, observation: Any) -> NDArray[np.bool_] | None:
         """Which choices are legal now, along a last axis added to the action's shape. None: all."""
