@@ -19,7 +19,8 @@ from arena.plans.conditions import Conditions
 from arena.plans.plan import MatchPlan, Plan
 from arena.plans.trial import Trial
 from arena.records.action_log import read_actions
-from arena.records.results import MatchRecord, PracticeRecord, Record, SeatResult
+from arena.records.results import MatchRecord, PracticeRecord, Record, SeatResult, Usage
+from arena.records.usage import combined_usage
 from arena_protocols.codec import encode
 
 PerformAll = Callable[[Sequence[Plan]], Iterable[Record]]
@@ -39,6 +40,8 @@ class Verdict(Struct):
     log: str = ""
     remarks: list[str] = []
     """What the author should know, such as a failure's remedy. A remark fails nobody."""
+    usage: Usage | None = None
+    """The time and memory that it took, if it passed outside the referee's process."""
 
 
 def opponents_for(
@@ -85,7 +88,7 @@ def check_groups(
     later = [
         (index, plan)
         for index, group in enumerate(groups)
-        if not _first_fault(group[0], records[index])
+        if not any(seat.fault for seat in _own_seats(group[0], records[index]))
         for plan in (second.plan([*group[1:], group[0]]), first.plan(_renamed(group)))
     ]
     played = _play([plan for _, plan in later], perform_all, blobs)
@@ -114,9 +117,8 @@ def _play(plans: list[MatchPlan], perform_all: PerformAll, blobs: Blobs) -> list
     return [by_id[plan.id] for plan in plans]
 
 
-def _first_fault(entrant: Entrant, records: list[MatchRecord]) -> SeatResult | None:
-    seats = (seat for record in records for seat in record.seats)
-    return next((seat for seat in seats if seat.entrant == entrant.number and seat.fault), None)
+def _own_seats(entrant: Entrant, records: list[MatchRecord]) -> list[SeatResult]:
+    return [seat for record in records for seat in record.seats if seat.entrant == entrant.number]
 
 
 def _judge(
@@ -125,9 +127,11 @@ def _judge(
     source, remarks = entrant.source, []
     if source.kind == "submission":
         remarks = advice(source.module, unpack(blobs[source.content]))
-    if (seat := _first_fault(entrant, records)) and seat.fault:
-        passed = [] if seat.fault.stage == "loading" else ["loads"]
-        return Verdict(passed, f"{seat.fault.kind}, {seat.fault.reason}", seat.log, remarks)
+    seats = _own_seats(entrant, records)
+    for seat in seats:
+        if seat.fault:
+            passed = [] if seat.fault.stage == "loading" else ["loads"]
+            return Verdict(passed, f"{seat.fault.kind}, {seat.fault.reason}", seat.log, remarks)
     passed = ["loads", "plays legally"]
     if host_of(source, terms.host) != "inline":
         passed.append("plays in time")
@@ -135,7 +139,7 @@ def _judge(
         passed.append("repeats itself")
     elif _differs_first(entrant, records[0], records[-1]):
         remarks.append(DOES_NOT_REPEAT)
-    return Verdict(passed, remarks=remarks)
+    return Verdict(passed, remarks=remarks, usage=combined_usage(seat.usage for seat in seats))
 
 
 def _differs_first(entrant: Entrant, one: MatchRecord, other: MatchRecord) -> bool:

@@ -132,7 +132,7 @@ def test_broken_submissions_forfeit_a_normal_share_and_the_rest_play_on(write_ag
     write_agent("1 / 0", "class/crash.py")
     write_agent("(", "class/syntax.py")
     write_agent(name="class/folder/one.py")
-    write_agent(name="class/folder/other.py")
+    write_agent("return 1", name="class/folder/other.py")
     write_agent(name="class/two.py", top="class Other(Agent):\n    def act(self, o): return 1")
     (workspace / "class/empty.py").touch()
     (workspace / "class/damaged.zip").write_bytes(b"PK not really")

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from arena_tui.cli import options
+from arena_tui.cli.check import check as check
 
 
 @click.command()
@@ -35,36 +36,6 @@ def new(arena: str, file: Path) -> None:
 def _safe_name(file: Path) -> str:
     """The name, if it can stand in a docstring."""
     return file.name if file.stem.replace("-", "_").isidentifier() else "FILE"
-
-
-@click.command()
-@click.argument("arena")
-@click.argument("entrant")
-@options.rules
-@options.hosting
-def check(arena: str, entrant: str, **given: Any) -> None:
-    """Test that an agent plays legally, in time and repeatably."""
-    from arena.catalogue.registry import registry
-    from arena.checks.agent import check_entrant
-    from arena.hosting.admission import admit
-    from arena.hosting.hosts import Hosts
-    from arena_tournaments.running.resolve import resolve_conditions
-    from arena_tournaments.settings.options import make_request
-    from arena_tui.cli.print_results import show_verdict
-
-    request = make_request(arena, [entrant], given)
-    terms = resolve_conditions(
-        registry().arenas[request.options.arena], request.options, brief=True
-    )
-    failed = False
-    with Hosts() as hosts:
-        candidates, blobs = admit(terms, request.entrants, hosts)
-        for candidate in candidates:
-            verdict = check_entrant(terms, candidate, hosts, blobs)
-            show_verdict(candidate.label, verdict)
-            failed |= verdict.failure is not None
-    if failed:
-        raise SystemExit(1)
 
 
 @click.command()

@@ -129,8 +129,8 @@ def revoke(name: str, folder: Path, withdraw: bool) -> None:
 def submit(entrant: str, ticket: str) -> None:
     """Upload an agent. If it passes the server's check, it replaces your last one."""
     from arena_tournaments.client.connection import Client
+    from arena_tui.cli.check import show_verdict
     from arena_tui.cli.output import say
-    from arena_tui.cli.print_results import show_verdict
 
     with Client(ticket) as client:
         verdict, about = client.submit(entrant), client.contest
