@@ -14,10 +14,11 @@ from arena_protocols.agent_messages import Message
 class Players(ExitStack):
     """The players by seat. Leaving its `with` block ends them all."""
 
-    def __init__(self) -> None:
+    def __init__(self, share_core: bool = False) -> None:
         super().__init__()
         self.by_seat: dict[int, Player] = {}
-        self.streams = Streams()
+        self.streams = Streams(share_core)
+        self.callback(self.streams.close)
 
     def __exit__(self, *details: Any) -> None:
         super().__exit__(*details)

@@ -66,7 +66,7 @@ class StreamPlayer(Player):
         self._answer: Any = None
         self._trouble: Exception | None = None
         self.decide = self._action
-        self._budget = TimeBudget(times, child.pid if child else None)
+        self.budget = TimeBudget(times, child.pid if child else None)
         self._move_limit = times.move
         self._stopped = 0.0
         self._ending: Ending | None = None
@@ -84,7 +84,7 @@ class StreamPlayer(Player):
     def observe(self, observation: Any) -> None:
         """Start asking for an action."""
         if not self._ended and (self._wanted is Act or self._enter(MOVING, Act)):
-            left = self._budget.left()
+            left = self.budget.left()
             is_short = left < self._move_limit
             self._put(TimedObserve(observation, left) if is_short else Observe(observation))
 
@@ -110,7 +110,7 @@ class StreamPlayer(Player):
 
     def state(self) -> State:
         """What its process is doing, if that matters to what it is charged."""
-        if self._waiting and self.child and not self._budget.pays_wall_time:
+        if self._waiting and self.child and not self.budget.pays_wall_time:
             return process_state(self.child.pid)
         return "running"
 
@@ -124,11 +124,11 @@ class StreamPlayer(Player):
             return
         try:
             if state == "asleep":
-                self._budget.charge_sleep(seconds)
-            elif self._waiting and self._budget.pays_wall_time:
-                self._budget.charge(seconds)
+                self.budget.charge_sleep(seconds)
+            elif self._waiting and self.budget.pays_wall_time:
+                self.budget.charge(seconds)
             else:
-                self._budget.charge(0.0)
+                self.budget.charge(0.0)
         except FaultError as error:
             self._stop(error)
 
@@ -158,7 +158,7 @@ class StreamPlayer(Player):
         if not self._ended:
             self._wanted = wanted
             try:
-                self._budget.enter(phase)
+                self.budget.enter(phase)
             except FaultError as error:
                 self._stop(error)
         return not self._ended
@@ -195,7 +195,7 @@ class StreamPlayer(Player):
             raise FaultError("exit", self._ending.cause)
         for answer in self.wire.unpack(data):
             if type(answer) is self._wanted and self._waiting and not self._unsent:
-                budget = self._budget
+                budget = self.budget
                 budget.charge(self._streams.unbilled if budget.pays_wall_time else 0.0)
                 budget.settle()
                 self._answer, self._waiting = answer, False
@@ -237,7 +237,7 @@ class StreamPlayer(Player):
         if self._waiting:
             self._waiting = False
             self._streams.awaited -= 1
-            self._budget.settle()
+            self.budget.settle()
         for descriptor in list(self.descriptors):
             self._ignore(descriptor)
         try:
@@ -245,9 +245,10 @@ class StreamPlayer(Player):
         finally:
             self.wire.close()
             if self.child:
+                self._streams.forget(self.child.pid)
                 self._read_output()  # One read takes all that a pipe holds.
                 os.close(self.child.output)
-        budget = self._budget
+        budget = self.budget
         moves = budget.moves, budget.moving / max(budget.moves, 1), budget.longest_move
         used = (self._ending.exit.cpu, self._ending.exit.memory) if self._ending else ()
         self.usage = Usage(*moves, *used)

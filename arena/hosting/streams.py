@@ -1,10 +1,12 @@
 """Asking all the players that are at the end of a stream at once, so that they think together."""
 
 import select
+import sys
 from collections.abc import Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from arena.hosting.shared_core import SharedCore
 from arena_protocols.agent_messages import Message
 
 if TYPE_CHECKING:
@@ -19,9 +21,15 @@ LONGEST_GAP = 0.05
 
 
 class Streams:
-    """After a question, each player that was asked holds an answer or a fault."""
+    """After a question, each player that was asked holds an answer or a fault.
 
-    def __init__(self) -> None:
+    With `share_core`, the calling thread may be kept on one core until `close`.
+    """
+
+    def __init__(self, share_core: bool = False) -> None:
+        self._may_share_core = share_core and sys.platform == "linux"
+        self._core: SharedCore | None = None
+        self._turns = 0
         self.by_seat: dict[int, StreamPlayer] = {}
         self.poller = select.poll()
         self.awaited = 0
@@ -35,6 +43,18 @@ class Streams:
         for descriptor in player.descriptors:
             self.poller.register(descriptor, select.POLLIN)
             self._owners[descriptor] = player
+        if self._may_share_core and player.child:
+            self._core = self._core or SharedCore()
+            self._core.agents[player.child.pid] = player.budget
+
+    def forget(self, pid: int) -> None:
+        """Leave alone a process that has ended, since another may get its pid."""
+        if self._core:
+            self._core.agents.pop(pid, None)
+
+    def close(self) -> None:
+        if self._core:
+            self._core.release()
 
     def send(self, messages: Mapping[int, Message]) -> None:
         """Put a message to each of these seats."""
@@ -48,9 +68,13 @@ class Streams:
         for seat, player in self.by_seat.items():
             if seat in observations:
                 player.observe(observations[seat])
-        self._await_answers()
+        now = self._await_answers()
+        self._turns += 1
+        if self._core and now >= self._core.review_at:
+            self._core.review(self._turns)
 
-    def _await_answers(self) -> None:
+    def _await_answers(self) -> float:
+        """Gives the time at which the last answer came."""
         waited = self.unbilled = 0.0
         look_after = SHORTEST_LOOK
         before = perf_counter()
@@ -65,6 +89,9 @@ class Streams:
                 waited += self.unbilled
                 self._look()
                 look_after = min(max(SHORTEST_LOOK, waited / 4), LONGEST_LOOK)
+                if self._core and waited > LONGEST_LOOK:
+                    self._core.release()
+        return before
 
     def _look(self) -> None:
         """Charge everyone for the time since the last look, and end those that are past a limit."""

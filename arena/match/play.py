@@ -91,7 +91,7 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
     """Play one match. Whatever the agents do, it ends in a record."""
     arena, game, forfeit = new_game(plan)
     action_log, frames = ActionLog(), FrameSampler(arena.snapshots - 2)
-    with Players() as players:
+    with Players(share_core=True) as players:
         practices = start_players(plan, game, players, hosts, fetch, remote)
         run_game(game, players, action_log, frames)
         outcomes = {seat: outcome(game, seat) for seat in players.by_seat}

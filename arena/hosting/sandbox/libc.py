@@ -14,7 +14,7 @@ _CLOSE_RANGE = 436
 def _functions() -> dict[str, Any]:
     """They are found together, so that a parent's first call finds them for all its children."""
     library = ctypes.CDLL(None, use_errno=True)
-    return {name: library[name] for name in ("capset", "prctl", "syscall")}
+    return {name: library[name] for name in ("capset", "prctl", "sched_getcpu", "syscall")}
 
 
 def call(function: str, *arguments: int | bytes | None) -> int:
