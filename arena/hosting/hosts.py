@@ -3,25 +3,35 @@
 import socket
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self, get_args
 
 from arena.catalogue.registry import registry
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Fetch, Source
-from arena.entrants.submission import unpack, write_files
-from arena.errors import InputError, MachineError, unknown
+from arena.errors import InputError, unknown
 from arena.hosting.agent_side.driver import Load
+from arena.hosting.faults import FaultError
 from arena.hosting.inline_player import InlinePlayer
+from arena.hosting.log import Log
 from arena.hosting.player import Player
 from arena.hosting.players import Players
-from arena.hosting.process.fork_client import Child, Fork, ForkClient, cannot_confine
-from arena.hosting.process.preload import slow_imports
+from arena.hosting.process.fork_client import Child, ForkClient, cannot_confine
+from arena.hosting.process.preload import sort_imports
+from arena.hosting.process.requests import Execute, Fork
+from arena.hosting.programs.building import Program, Project
+from arena.hosting.programs.line_wire import LineWire
+from arena.hosting.programs.program_player import ProgramPlayer, UnstartedProgram
+from arena.hosting.programs.toolchains import MissingToolError
+from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import erase
 from arena.hosting.stream_player import StreamPlayer
+from arena.hosting.submissions import Submissions
 from arena.hosting.wire import FrameWire
 from arena.inputs.rules import has_task, public_rules
+from arena.limits import Resources
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
 
@@ -36,6 +46,8 @@ def host_of(source: Source, host: Host) -> Host:
         return "inline"
     if host == "auto":
         return "inline" if source.is_own else "confined"
+    if host == "inline" and source.is_program:
+        return "process"
     return host
 
 
@@ -50,12 +62,18 @@ def require_confinement() -> None:
 
 
 class Hosts:
-    """One worker's template process and unpacked submissions, both made on first use."""
+    """One worker's fork servers, submissions and builds, all made on first use.
 
-    def __init__(self) -> None:
+    The entrants whose labels are `trusted` run unconfined. No plan or file can name them, so
+    whoever makes this object alone decides that.
+    """
+
+    def __init__(self, trusted: Collection[str] = ()) -> None:
+        self._trusted = trusted
         self._root: Path | None = None
-        self._fork_client: ForkClient | None = None
-        self._submissions: dict[str, tuple[str, list[str]]] = {}
+        self._fork_clients: dict[bool, ForkClient] = {}
+        self._submissions: Submissions | None = None
+        self._programs: dict[tuple[Source, bool], Program | FaultError] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -64,11 +82,16 @@ class Hosts:
         self.close()
 
     def close(self) -> None:
-        if self._fork_client:
-            self._fork_client.close()
+        for client in self._fork_clients.values():
+            client.close()
         if self._root:
             erase(self._root)
-        self._root, self._fork_client, self._submissions = None, None, {}
+        self._root, self._fork_clients, self._submissions, self._programs = None, {}, None, {}
+
+    def host_for(self, terms: Conditions, entrant: Entrant) -> Host:
+        """Give where a local entrant runs."""
+        host = host_of(entrant.source, terms.host)
+        return "process" if host == "confined" and entrant.label in self._trusted else host
 
     def open(
         self,
@@ -83,15 +106,25 @@ class Hosts:
         """A fresh player for an entrant: at the end of `stream` if there is one, else local."""
         if stream is not None:
             return StreamPlayer(note_log, None, FrameWire(stream), terms.limits)
-        load = self.load_message(terms, entrant, seed, fetch)
-        if host_of(entrant.source, terms.host) == "inline":
+        load, host = self.load_message(terms, entrant, seed, fetch), self.host_for(terms, entrant)
+        if host == "inline":
             return InlinePlayer(note_log, load)
-        stream, child = self.fork(terms, entrant.source, fetch, learner)
-        return StreamPlayer(note_log, load, FrameWire(stream), terms.limits, child)
+        if not entrant.source.is_program:
+            stream, child = self.fork(terms, entrant, fetch, learner)
+            return StreamPlayer(note_log, load, FrameWire(stream), terms.limits, child)
+        log = Log()
+        try:
+            program = self.build(terms, entrant, fetch)
+        except FaultError as fault:
+            return UnstartedProgram(note_log, load, fault)
+        if learner:
+            return UnstartedProgram(note_log, load, None)
+        wire, child = self.execute(terms, entrant, program, load, log.write)
+        return ProgramPlayer(note_log, load, wire, terms.limits, child, log)
 
     def load_message(self, terms: Conditions, entrant: Entrant, seed: int, fetch: Fetch) -> Load:
         """The message that builds an entrant's agent. A submission is unpacked first."""
-        if self._fork_client and self._fork_client.lost:
+        if any(client.lost for client in self._fork_clients.values()):
             self.close()
         source, folder = entrant.source, None
         if source.kind == "remote":
@@ -99,54 +132,108 @@ class Hosts:
                 f"{entrant.label} played from its own machine, so its code is not here"
             )
         if source.kind == "submission":
-            folder, _ = self._unpacked(source.content, fetch)
+            folder = str(self._unpacked().get(source.content, fetch).folder)
         return Load(source, entrant.parameters, folder, seed, terms.limits)
 
     def fork(
-        self, terms: Conditions, source: Source, fetch: Fetch, learner: bool
+        self, terms: Conditions, entrant: Entrant, fetch: Fetch, learner: bool
     ) -> tuple[socket.socket, Child]:
-        """Start a process for an agent. It waits for its `Load` message on the stream."""
-        folder = None
-        imports: list[str] = []
+        """Start a process for a Python agent. It waits for its `Load` message on the stream."""
+        source, client = entrant.source, self._fork_client(terms, entrant)
         if source.kind == "submission":
-            folder, imports = self._unpacked(source.content, fetch)
-        elif source.is_own:
-            imports = [source.module]
-        self._fork_client = self._fork_client or ForkClient(self._folder())
+            unpacked = self._unpacked().get(source.content, fetch)
+            folder, imports = str(unpacked.folder), unpacked.imports
+        else:
+            folder, imports = None, sort_imports([source.module])
+        policy = None
+        if client.confines:
+            policy = Policy(readable=(folder,) if folder else (), resources=Resources())
         rules = public_rules(registry().arenas[terms.arena], terms.rules) if learner else None
-        confined = host_of(source, terms.host) == "confined"
-        return self._fork_client.fork(Fork(confined, folder, terms.arena, imports, rules))
+        return client.fork(Fork(policy, folder, terms.arena, *imports, rules))
+
+    def build(self, terms: Conditions, entrant: Entrant, fetch: Fetch) -> Program:
+        """Give an entrant's program, ready to run. What the entrant got wrong is a `FaultError`."""
+        client = self._fork_client(terms, entrant)
+        key = entrant.source, client.confines
+        if key not in self._programs:
+            try:
+                self._programs[key] = self._project(entrant, fetch).make(
+                    entrant.source.content,
+                    self._unpacked(),
+                    client,
+                    Resources(),
+                    terms.limits.start,
+                )
+            except FaultError as fault:
+                self._programs[key] = fault
+            except MissingToolError as error:
+                raise MissingToolError(f"{entrant.label}: {error}") from None
+        if isinstance(program := self._programs[key], FaultError):
+            raise program.with_traceback(None)
+        return program
+
+    def execute(
+        self,
+        terms: Conditions,
+        entrant: Entrant,
+        program: Program,
+        load: Load,
+        log: Callable[[bytes], object],
+    ) -> tuple[LineWire, Child]:
+        """Start a process for a program. What it prints that is no answer goes to `log`."""
+        client = self._fork_client(terms, entrant)
+        policy = program.policy(Resources()) if client.confines else None
+        command = program.invocation.command(Resources().memory, client.confines, load.seed)
+        incoming, outgoing, child = client.execute(Execute(policy, str(program.folder)))
+        return LineWire(incoming, outgoing, command, load, log), child
 
     def admit(self, terms: Conditions, entrants: Sequence[Entrant], fetch: Fetch) -> None:
-        """Refuse what the organiser got wrong: a host that cannot be had, or bad parameters.
+        """Refuse what the organiser got wrong: a missing host or toolchain, or bad parameters.
 
         An agent that merely fails to load is not refused. It will fault in its matches.
         """
         _check_learners(terms, entrants)
+        self.check_tools(entrants, fetch)
         for entrant in entrants:
-            if host_of(entrant.source, terms.host) == "confined":
+            if self.host_for(terms, entrant) == "confined":
                 require_confinement()
-            if entrant.parameters:
+            if entrant.parameters and not entrant.source.is_program:
                 with Players() as players:
                     players.seat(0, self.open(terms, entrant, 0, fetch, NoteLog(lambda: 0)))
                     players.load()
                 if refusal := players.by_seat[0].refusal:
                     raise InputError(f"{entrant.label}: {refusal}")
 
+    def check_tools(self, entrants: Sequence[Entrant], fetch: Fetch) -> None:
+        """Name every program whose toolchain this machine lacks."""
+        missing = []
+        for entrant in entrants:
+            if entrant.source.is_program:
+                try:
+                    with suppress(FaultError):
+                        self._project(entrant, fetch)
+                except MissingToolError as error:
+                    missing.append(f"{entrant.label}: {error}")
+        if missing:
+            raise MissingToolError("\n".join(missing))
+
+    def _project(self, entrant: Entrant, fetch: Fetch) -> Project:
+        folder = self._unpacked().get(entrant.source.content, fetch).folder
+        return Project(entrant.source.module, folder)
+
+    def _fork_client(self, terms: Conditions, entrant: Entrant) -> ForkClient:
+        confines = self.host_for(terms, entrant) == "confined"
+        if confines not in self._fork_clients:
+            self._fork_clients[confines] = ForkClient(self._folder(), confines)
+        return self._fork_clients[confines]
+
     def _folder(self) -> Path:
         self._root = self._root or Path(tempfile.mkdtemp(prefix="arena-")).resolve()
         return self._root
 
-    def _unpacked(self, content: str, fetch: Fetch) -> tuple[str, list[str]]:
-        if content not in self._submissions:
-            files = unpack(fetch(content))
-            try:
-                folder = self._folder() / f"submission-{len(self._submissions)}"
-                write_files(files, folder)
-            except OSError as error:
-                raise MachineError(f"cannot unpack a submission: {error}") from None
-            self._submissions[content] = str(folder), slow_imports(files)
-        return self._submissions[content]
+    def _unpacked(self) -> Submissions:
+        self._submissions = self._submissions or Submissions(self._folder() / "submissions")
+        return self._submissions
 
 
 def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:

@@ -2,11 +2,13 @@
 
 import socket
 from collections import deque
+from collections.abc import Sequence
 
 from arena_protocols.codec import ProtocolError, encode
 
 CHUNK = 1 << 16
 """How much to read at once."""
+MOST_DESCRIPTORS = 4
 
 
 def frame(payload: bytes) -> bytes:
@@ -57,8 +59,12 @@ class Channel:
         self._frames = FrameReader()
         self._ready: deque[bytes] = deque()
 
-    def send(self, message: object) -> None:
-        self.write(encode(message))
+    def send(self, message: object, descriptors: Sequence[int] = ()) -> None:
+        """Send a message. The other end must take any descriptors before it is sent another."""
+        data = frame(encode(message))
+        sent = socket.send_fds(self.socket, [data], descriptors) if descriptors else 0
+        if sent < len(data):
+            self.socket.sendall(data[sent:])
 
     def write(self, payload: bytes) -> None:
         self.socket.sendall(frame(payload))
@@ -72,6 +78,14 @@ class Channel:
         if not data:
             raise EOFError
         return self._frames.feed(data)
+
+    def receive_with_descriptors(self) -> tuple[bytes, list[int]]:
+        """Wait for the next payload, and the descriptors that were sent with it."""
+        data, descriptors, _, _ = socket.recv_fds(self.socket, CHUNK, MOST_DESCRIPTORS)
+        if not data:
+            raise EOFError
+        self._ready.extend(self._frames.feed(data))
+        return self.receive(), descriptors
 
     def receive(self) -> bytes:
         """Wait for the next payload."""

@@ -1,4 +1,4 @@
-"""The handle on a template: a clean process that forks once for each seat."""
+"""The handle on a fork server: a clean process that forks once for each seat."""
 
 import os
 import socket
@@ -6,41 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, convert
+from msgspec import convert
 
 from arena.errors import InputError, MachineError
+from arena.hosting.process.requests import End, Execute, Fork
 from arena.hosting.process.spawn import spawn
 from arena.hosting.sandbox.ending import Ending
-from arena_protocols.codec import decode, encode
-from arena_protocols.framing import Channel, frame
+from arena_protocols.codec import decode
+from arena_protocols.framing import Channel
 
 _TO_FIND_PYTHON = ("HOME", "LD_LIBRARY_PATH", "NUMBA_CACHE_DIR", "PYTHONPATH", "PYTHONUSERBASE")
-"""All that the template sees of the environment. Its children see none of it."""
-
-
-class Fork(Struct, tag=True):
-    """Start a child. It comes with two descriptors, and is answered with a pid or a refusal.
-
-    Nothing secret goes here, since later children inherit the template's memory.
-    """
-
-    confined: bool
-    folder: str | None
-    arena: str
-    imports: list[str]
-    """Trusted modules to import first, once for all children."""
-    task_rules: dict[str, Any] | None
-    """The public rules, if the child will want the arena's task."""
-
-
-class End(Struct, tag=True):
-    """Kill a child and erase its scratch folder. It is answered with how the child ended."""
-
-    pid: int
+"""All that a server of confined children sees of the environment. Its children see none of it."""
 
 
 class ForkServerLostError(MachineError):
-    """The template died, and its children with it, through no fault of theirs."""
+    """The fork server died, and its children with it, through no fault of theirs."""
 
 
 def cannot_confine(reason: str) -> InputError:
@@ -51,43 +31,64 @@ def cannot_confine(reason: str) -> InputError:
 
 
 class ForkClient:
-    """`root` is a folder for scratch folders. The template removes it when it ends."""
+    """`root` is a folder for scratch folders. The server removes it when it ends.
 
-    def __init__(self, root: Path) -> None:
-        environment = {name: os.environ[name] for name in _TO_FIND_PYTHON if name in os.environ}
+    Children share their server's memory. So a server that `confines` them never has the user's
+    environment, and unconfined children come from another one.
+    """
+
+    def __init__(self, root: Path, confines: bool) -> None:
+        names = os.environ.keys() & _TO_FIND_PYTHON if confines else os.environ
+        environment = {name: os.environ[name] for name in names}
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         self._process, connection = spawn(
             "arena.hosting.process.fork_server", environment, str(root)
         )
         self._channel = Channel(connection)
-        self.lost = False
+        self.confines, self.lost = confines, False
 
     def fork(self, request: Fork) -> tuple[socket.socket, "Child"]:
-        """A new child, and the stream on which it waits for `Load`."""
+        """Give a new Python child, and the stream on which it waits for `Load`."""
         ours, theirs = socket.socketpair()
+        try:
+            return ours, self._start(request, [theirs.detach()])
+        except BaseException:
+            ours.close()
+            raise
+
+    def execute(self, request: Execute) -> tuple[int, int, "Child"]:
+        """Give the pipes from and to a new child that waits for its `Command`, and the child."""
+        incoming, its_output = os.pipe()
+        its_input, outgoing = os.pipe()
+        try:
+            return incoming, outgoing, self._start(request, [its_input, its_output])
+        except BaseException:
+            os.close(incoming)
+            os.close(outgoing)
+            raise
+
+    def _start(self, request: Fork | Execute, theirs: list[int]) -> "Child":
         output, into_output = os.pipe()
         try:
-            answer = self.request(request, [theirs.fileno(), into_output])
+            answer = self.request(request, [*theirs, into_output])
             if isinstance(answer, str):
                 raise cannot_confine(answer)
         except BaseException:
-            ours.close()
             os.close(output)
             raise
         finally:
-            theirs.close()
-            os.close(into_output)
+            for descriptor in (*theirs, into_output):
+                os.close(descriptor)
         os.set_blocking(output, False)
-        return ours, Child(self, answer, output)
+        return Child(self, answer, output)
 
-    def request(self, request: Fork | End, descriptors: list[int]) -> Any:
-        connection, data = self._channel.socket, frame(encode(request))
+    def request(self, request: Fork | Execute | End, descriptors: list[int]) -> Any:
         # An exchange that Ctrl-C cuts short would leave its answer for the next one.
         broken, self.lost = self.lost, True
         try:
             if broken:
                 raise EOFError
-            connection.sendall(data[socket.send_fds(connection, [data], descriptors) :])
+            self._channel.send(request, descriptors)
             answer = decode(self._channel.receive())
         except (OSError, EOFError):
             raise ForkServerLostError("the process that starts agents keeps dying") from None
@@ -103,11 +104,12 @@ class ForkClient:
 class Child:
     """An agent's process."""
 
-    template: ForkClient
+    server: ForkClient
     pid: int
     output: int
     """A pipe with its standard output and error."""
 
-    def end(self) -> Ending:
-        """Kill it, and say how it ended."""
-        return convert(self.template.request(End(self.pid), []), Ending)
+    def end(self, keep: Path | None = None) -> Ending:
+        """Kill it, and say how it ended. Its scratch folder is moved to `keep`, or erased."""
+        request = End(self.pid, str(keep) if keep else None)
+        return convert(self.server.request(request, []), Ending)

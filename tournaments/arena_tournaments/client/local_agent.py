@@ -8,14 +8,24 @@ from contextlib import suppress
 
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.agent_side.loading import unload
-from arena.hosting.agent_side.responder import Responder
+from arena.hosting.agent_side.responder import Responder, match_decoder
 from arena.hosting.process.fork_client import Child
-from arena_protocols.agent_messages import Failed, Ready
-from arena_protocols.codec import ProtocolError, encode
+from arena.hosting.programs.line_wire import LineWire
+from arena_protocols.agent_messages import (
+    Failed,
+    Finish,
+    Message,
+    Practise,
+    Practised,
+    Ready,
+    Start,
+)
+from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.framing import CHUNK, Channel
 from arena_protocols.zmq.connection import Readers
 from arena_protocols.zmq.sockets import UnreachableError
 
+decode_opening: Decoder[Start | Practise] = Decoder(Start | Practise)
 _READY = encode(Ready())
 _EXITED = encode(Failed("exit", "its process ended"))
 
@@ -70,31 +80,28 @@ class InlineAgent(LocalAgent):
         unload(self._folder)
 
 
-class ProcessAgent(LocalAgent):
-    """It adds the child's descriptors to `readers`, and `show`s what the child prints."""
+class ChildAgent(LocalAgent):
+    """It adds its child's descriptors to `readers`, and `show`s what the child prints."""
+
+    _child: Child
 
     def __init__(
         self,
-        load: Load,
-        stream: socket.socket,
-        child: Child,
         opening: bytes,
         reply: Callable[[bytes], object],
         readers: Readers,
         show: Callable[[str], None],
     ) -> None:
         super().__init__(opening, reply)
-        self._channel, self._child, self._output = Channel(stream), child, child.output
         self._readers, self._show = readers, show
-        self._own = {stream.fileno(): self._read, self._output: self._read_output}
-        readers.update(self._own)
-        self.ask(encode(load))
+        self._own: Readers = {}
 
-    def ask(self, question: bytes) -> None:
-        try:
-            self._channel.write(question)
-        except OSError:  # reading finds that it has ended
-            self.listening = False
+    @abstractmethod
+    def _read(self) -> None:
+        """Pass on the answers that have arrived."""
+
+    @abstractmethod
+    def _close_stream(self) -> None: ...
 
     def close(self) -> None:
         self.listening = False
@@ -106,8 +113,51 @@ class ProcessAgent(LocalAgent):
         try:
             self._child.end()
         finally:
-            self._channel.socket.close()
-            os.close(self._output)
+            self._close_stream()
+            os.close(self._child.output)
+
+    def _watch(self, child: Child, answers: int) -> None:
+        self._child = child
+        self._own = {answers: self._read, child.output: self._read_output}
+        self._readers.update(self._own)
+
+    def _print(self, data: bytes) -> None:
+        self._show(data.decode(errors="replace"))
+
+    def _read_output(self) -> None:
+        with suppress(BlockingIOError):
+            if data := os.read(self._child.output, CHUNK):
+                self._print(data)
+            else:
+                self._readers.pop(self._child.output, None)
+
+
+class ProcessAgent(ChildAgent):
+    """A Python agent, which reads the referee's messages as they are."""
+
+    def __init__(
+        self,
+        load: Load,
+        stream: socket.socket,
+        child: Child,
+        opening: bytes,
+        reply: Callable[[bytes], object],
+        readers: Readers,
+        show: Callable[[str], None],
+    ) -> None:
+        super().__init__(opening, reply, readers, show)
+        self._channel = Channel(stream)
+        self._watch(child, stream.fileno())
+        self.ask(encode(load))
+
+    def ask(self, question: bytes) -> None:
+        try:
+            self._channel.write(question)
+        except OSError:  # reading finds that it has ended
+            self.listening = False
+
+    def _close_stream(self) -> None:
+        self._channel.socket.close()
 
     def _read(self) -> None:
         try:
@@ -122,9 +172,62 @@ class ProcessAgent(LocalAgent):
             self.ask(self._opening)
             self._opening = b""
 
-    def _read_output(self) -> None:
-        with suppress(BlockingIOError):
-            if data := os.read(self._output, CHUNK):
-                self._show(data.decode(errors="replace"))
-            else:
-                self._readers.pop(self._output, None)
+
+class ProgramAgent(ChildAgent):
+    """A program, for which each message is translated. `execute` starts it, given a log."""
+
+    def __init__(
+        self,
+        execute: Callable[[Callable[[bytes], None]], tuple[LineWire, Child]],
+        opening: bytes,
+        reply: Callable[[bytes], object],
+        readers: Readers,
+        show: Callable[[str], None],
+    ) -> None:
+        super().__init__(opening, reply, readers, show)
+        self.loaded = True
+        start = decode_opening(opening)
+        if not isinstance(start, Start):
+            reply(encode(Practised(None)))
+            return
+        self._decode = match_decoder(start.arena)
+        self._wire, child = execute(self._print)
+        self._watch(child, self._wire.incoming)
+        self._put(start)
+
+    def ask(self, question: bytes) -> None:
+        try:
+            message = self._decode(question)
+        except ProtocolError as error:
+            self._give_up(Failed("exit", f"it does not understand the referee: {error}"))
+            return
+        self._put(message)
+        if isinstance(message, Finish):  # A program owes no answer to this.
+            self.listening = False
+            self._wire.end_input()
+            self._reply(_READY)
+
+    def _put(self, question: Message) -> None:
+        data = memoryview(self._wire.pack(question))
+        with suppress(BrokenPipeError):  # Reading finds that it has ended.
+            while data:
+                data = data[os.write(self._wire.outgoing, data) :]
+
+    def _read(self) -> None:
+        if not (data := os.read(self._wire.incoming, CHUNK)):
+            self._give_up(Failed("exit", "its process ended"))
+            return
+        try:
+            for answer in self._wire.unpack(data):
+                if self.listening:
+                    self._reply(encode(answer))
+        except ProtocolError as error:
+            self._give_up(Failed("illegal", f"it sent no valid message: {error}"))
+
+    def _give_up(self, failed: Failed) -> None:
+        if self.listening:
+            self._reply(encode(failed))
+        self.close()
+
+    def _close_stream(self) -> None:
+        self._wire.close()

@@ -7,6 +7,7 @@ import select
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from types import NoneType
 
 from msgspec import Raw
@@ -16,15 +17,23 @@ from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given
 from arena.errors import InputError, StoppedError
-from arena.hosting.hosts import Hosts, host_of
+from arena.hosting.faults import FaultError
+from arena.hosting.hosts import Hosts
+from arena.hosting.programs.building import BuildError
 from arena.plans.conditions import Conditions, Host
 from arena_protocols import server_messages
-from arena_protocols.agent_messages import VERSION, Failed, Practise, Start
+from arena_protocols.agent_messages import VERSION, Failed, Practise
 from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.zmq.connection import Connection, Readers
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.client.connection import Client, RefusedError
-from arena_tournaments.client.local_agent import InlineAgent, LocalAgent, ProcessAgent
+from arena_tournaments.client.local_agent import (
+    InlineAgent,
+    LocalAgent,
+    ProcessAgent,
+    ProgramAgent,
+    decode_opening,
+)
 from arena_tournaments.feed import LostError
 
 RETRY_SECONDS = 5.0
@@ -32,7 +41,6 @@ RETRY_SECONDS = 5.0
 QUIET_SECONDS = 30
 """The server pings several times a second, unless a large message is on its way."""
 
-_decode_opening: Decoder[Start | Practise] = Decoder(Start | Practise)
 _decode_failed = Decoder(Failed)
 
 log = logging.getLogger("arena.connect")
@@ -76,6 +84,14 @@ class RemotePlayer:
         self._entrant, self._blobs = client.entrant(given)
         times = TimeLimits(**about.limits)
         self._terms = Conditions(about.arena, about.version, about.rules, times, host)
+        if self._entrant.source.is_program:
+            try:
+                self._hosts.build(self._terms, self._entrant, self._blobs.__getitem__)
+            except FaultError as fault:
+                if isinstance(fault, BuildError):
+                    self._show(fault.log)
+                raise StoppedError(f"{given} does not load: {fault}") from None
+            return
         answers: list[bytes] = []
         readers: Readers = {}
         with closing(self._seat(0, False, b"", answers.append, readers)) as agent:
@@ -120,7 +136,7 @@ class RemotePlayer:
 
     def _begin(self, first: server_messages.Question, connection: Connection) -> LocalAgent:
         try:
-            opening = _decode_opening(first.message)
+            opening = decode_opening(first.message)
         except ProtocolError as error:
             raise StoppedError(f"the server is not understood: {error}") from None
 
@@ -142,11 +158,16 @@ class RemotePlayer:
         reply: Callable[[bytes], object],
         readers: Readers,
     ) -> LocalAgent:
-        fetch, source = self._blobs.__getitem__, self._entrant.source
-        load = self._hosts.load_message(self._terms, self._entrant, seed, fetch)
-        if host_of(source, self._terms.host) == "inline":
+        hosts, terms, entrant = self._hosts, self._terms, self._entrant
+        fetch = self._blobs.__getitem__
+        load = hosts.load_message(terms, entrant, seed, fetch)
+        if hosts.host_for(terms, entrant) == "inline":
             return InlineAgent(load, opening, reply)
-        stream, child = self._hosts.fork(self._terms, source, fetch, learner)
+        if entrant.source.is_program:
+            program = hosts.build(terms, entrant, fetch)
+            execute = partial(hosts.execute, terms, entrant, program, load)
+            return ProgramAgent(execute, opening, reply, readers, self._show)
+        stream, child = hosts.fork(terms, entrant, fetch, learner)
         return ProcessAgent(load, stream, child, opening, reply, readers, self._show)
 
 
