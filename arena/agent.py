@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -49,7 +49,10 @@ class Seat:
     @cached_property
     def task(self) -> Task | None:
         """The arena's task, whose maps tie a practised policy to the match."""
-        return self.build_task()
+        task = self.build_task()
+        if task is None or self.arena is None:
+            return task
+        return task.adapted(partial(self.arena.adapter, self))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from arena.adapter import Adapter
 from arena.forward_model import ModelBuilder
 from arena.game import Game
 from arena.records.view import View
@@ -60,6 +61,8 @@ class Arena(ABC, Generic[RulesT]):
     """Rule values that shorten a long game, so that checking an agent takes seconds."""
     steady: ClassVar[Mapping[str, object]] = {}
     """Rule values under which every seed has arrays of the same shapes, as trainers need."""
+    former_rules: ClassVar[Mapping[str, object]] = {}
+    """The values that newer rules take in stored results that lack them, if not their defaults."""
 
     observation: ClassVar[Any]
     """A struct type, or a union of tagged ones."""
@@ -79,7 +82,9 @@ class Arena(ABC, Generic[RulesT]):
     snapshots: ClassVar[int] = 512
     """The most that a replay keeps. A longer game keeps every second, fourth, ... one."""
     practice: ClassVar[Literal["seed", "tournament"] | None] = None
-    """How often learners practise, or None if the arena never has a task."""
+    """How often every entrant is asked to practise. With None only learners are, and only once."""
+    sparring: ClassVar[tuple[str, ...]] = ()
+    """The registered agents that learners practise against: by default, the field."""
 
     @abstractmethod
     def game(self, rules: RulesT, seats: int, seed: int) -> Game:
@@ -113,12 +118,28 @@ class Arena(ABC, Generic[RulesT]):
         return TimeLimits()
 
     def has_task(self, rules: Any) -> bool:
-        """Whether learners can practise under these public rules."""
-        return self.practice is not None
+        """Say whether learners can practise under these public rules."""
+        kind = type(self)
+        if kind.task is not Arena.task or kind.adapter is not Arena.adapter:
+            return True
+        from arena.sparring.flat_adapter import survey
+
+        return survey(self, rules) is not None
 
     def task(self, rules: Any, seed: int) -> Task:
-        """The practice task, from the public rules and a seed that belongs to no match."""
-        raise NotImplementedError(f"{self.name} has no practice task")
+        """Build the practice task, from the public rules and a seed that belongs to no match.
+
+        By default it is the game itself, against the sparring opponents and through `adapter`.
+        """
+        from arena.sparring.from_game import game_task
+
+        return game_task(self, rules, seed)
+
+    def adapter(self, seat: Any) -> Adapter:
+        """Build what a learner in this `Seat` sees through. By default it flattens observations."""
+        from arena.sparring.flat_adapter import FlatAdapter
+
+        return FlatAdapter(self, seat)
 
     def has_forward_model(self, rules: Any) -> bool:
         """Say whether agents get a forward model under these public rules."""

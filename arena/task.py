@@ -27,14 +27,16 @@ Importing this module loads numba: do so inside `Arena.task`, or in the module w
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numba import types
 from numpy.typing import ArrayLike, NDArray
 
 from arena.actions import Choices
+from arena.adapter import Adapter
 from arena.arrays import Flags, Floats, Ints
 from arena.kernels import kernel
 
@@ -49,7 +51,7 @@ Step = Callable[[Floats, Floats, Luck, Floats, Ints, Floats, Flags, int], None]
 
 @kernel("uint64(uint64)")
 def _scramble(bits: np.uint64) -> np.uint64:
-    """The output function of SplitMix64."""
+    """Apply the output function of SplitMix64."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
@@ -81,6 +83,10 @@ def whole_vectors(count: int, lanes: int) -> int:
     return min(count + -count % 4, lanes)
 
 
+def _needs_seat(argument: object) -> NoReturn:
+    raise TypeError("this task plays through its arena's adapter, so take it from `seat.task`")
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Task:
     """All that a learner knows of an arena. Each practice and each seat builds its own."""
@@ -89,7 +95,8 @@ class Task:
     step: Step
     state_size: int
     """The rows of `state`."""
-    constants: Floats = field(default_factory=lambda: np.zeros(0))
+    constants: Floats | Callable[[], ArrayLike] = field(default_factory=lambda: np.zeros(0))
+    """Give a function if they take long to make. Only a practice calls it, and never a match."""
     seed: int
     """The seed that `Arena.task` was given. The episodes' luck comes from it."""
 
@@ -110,34 +117,59 @@ class Task:
     """An episode's **score** is its length if so, and otherwise the sum of its rewards."""
     solved: float | None = None
     """The mean score, with learning off, at which practice may stop. None uses the whole budget."""
+    episodes: int = 100
+    """How many episodes judge a policy fairly, where starts are random."""
+    budget: int | None = None
+    """The most steps that suit a practice, where steps are slow or the task is soon learnt."""
 
-    to_features: Callable[[Any], ArrayLike]
+    to_features: Callable[[Any], ArrayLike] = _needs_seat
     """From a match's observation to a row of features for each decision in it.
 
     One row for each of the seat's bodies, say, or for each axis of one body. It is called once
-    per observation, in order, so it may remember earlier ones.
+    per observation, in order, so it may remember earlier ones. Without this and `to_action`, a
+    seat plays through `Arena.adapter`.
     """
-    to_action: Callable[[Ints], Any]
+    to_action: Callable[[Ints], Any] = _needs_seat
     """From an action index for each of those rows to the match's action."""
 
     def __post_init__(self) -> None:
         for name, signature in ("reset", RESET), ("step", STEP):
             if signature.args not in getattr(getattr(self, name), "signatures", ()):
                 raise ValueError(f"a task's {name} must be compiled with @kernel({name.upper()})")
-        for name in "state_size", "actions", "cap", "starts":
+        for name in "state_size", "actions", "cap", "starts", "episodes", "budget":
             if (value := getattr(self, name)) is not None and value < 1:
                 raise ValueError(f"a task's {name} must be at least 1, not {value}")
         if not len(self.features) or not all(low < high for low, high in self.features):
             raise ValueError(f"a task's features must be (low, high) pairs, not {self.features}")
         if not 0 <= self.discount <= 1:
             raise ValueError(f"a task's discount must be from 0 to 1, not {self.discount}")
-        # The kernels' signatures take a flat, writable array and a signed seed.
-        object.__setattr__(self, "constants", np.array(self.constants, np.float64).ravel())
+        if not callable(self.constants):
+            object.__setattr__(self, "constants", self.loaded_constants)
+        # The kernels' signatures take a signed seed.
         object.__setattr__(self, "seed", self.seed % 2**63)
+
+    @cached_property
+    def loaded_constants(self) -> Floats:
+        """The constants as the kernels take them, in a flat and writable array."""
+        values = self.constants() if callable(self.constants) else self.constants
+        return np.array(values, np.float64).ravel()
+
+    def adapted(self, build: Callable[[], Adapter]) -> "Task":
+        """The task with a seat's adapter for its maps, unless it has maps of its own."""
+        if self.to_features is not _needs_seat:
+            return self
+        adapter = cache(build)  # A practice has no setup to build one from, and never needs one.
+        return replace(
+            self,
+            to_features=lambda observation: adapter().to_features(observation),
+            to_action=lambda indices: adapter().to_action(indices),
+        )
 
     def act(self, policy: Callable[[Floats], ArrayLike], observation: Any) -> Any:
         """The match's action, by a policy from rows of features to an action index for each."""
         rows = np.asarray(self.to_features(observation), np.float64)
+        if not rows.size:
+            return self.to_action(np.zeros(0, np.int64))
         return self.to_action(np.asarray(policy(rows.reshape(-1, len(self.features)))))
 
     def batch(self, lanes: int, first: int = 0) -> "Batch":
@@ -145,8 +177,8 @@ class Task:
         return Batch(self, lanes, first)
 
     def evaluate(self, policy: Callable[[Floats], ArrayLike], episodes: int | None = None) -> float:
-        """A policy's mean score on the first episodes: by default the training set, or 100."""
-        batch = self.batch(episodes or self.starts or 100)
+        """A policy's mean score on the first episodes: by default `starts` or `episodes`."""
+        batch = self.batch(episodes or self.starts or self.episodes)
         scores = np.zeros(len(batch.features))
         running = np.ones(len(scores), np.bool_)
         while running.any():
@@ -182,7 +214,7 @@ class Batch:
         self._luck = np.zeros(lanes, np.uint64)
         self._columns = np.zeros((len(task.features), lanes))
         state = np.zeros((task.state_size, lanes))
-        self._shared = (task.constants, state, self._luck, self._columns)
+        self._shared = (task.loaded_constants, state, self._luck, self._columns)
         self._ages = np.zeros(lanes, np.int64)
         self._next = first
         self._begin(np.arange(lanes))

@@ -97,12 +97,21 @@ class Registry:
         ]
 
     def agents(self, arena: Arena[Any]) -> Names[AgentEntry]:
-        """The agents of one arena, with the learners if it can have a task."""
+        """The agents of one arena, and the learners whose names it does not use for its own."""
         if arena.name not in self._agents:
-            homes = (arena.name, None) if arena.practice else (arena.name,)
-            claims = [claim for claim in self._offered(AgentEntry) if claim[2].arena in homes]
+            offered = self._offered(AgentEntry)
+            own = {name for _, name, entry in offered if entry.arena == arena.name}
+            claims = [
+                (plugin, name, entry)
+                for plugin, name, entry in offered
+                if entry.arena == arena.name or (entry.arena is None and name not in own)
+            ]
             self._agents[arena.name] = Names(f"{arena.name} agent", claims, self.warnings)
         return self._agents[arena.name]
+
+    def learners(self) -> list[AgentEntry]:
+        """The agents that are registered for every arena with a task."""
+        return [entry for _, _, entry in self._offered(AgentEntry) if entry.arena is None]
 
     def formats(self, built_in: Iterable[FormatEntry]) -> Names[FormatEntry]:
         """The formats that come with Arena, and those of the plugins."""

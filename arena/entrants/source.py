@@ -9,12 +9,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from arena.agent import Agent
 from arena.catalogue.locations import is_installed, location
 from arena.catalogue.registry import DISTRIBUTION, registry
 from arena.definition import Arena
+from arena.entrants.learners import may_learn
 from arena.entrants.listing import ARCHIVES, BrokenSubmissionError, is_archive
 from arena.entrants.programs import LANGUAGES, MANIFEST, is_program
 from arena.entrants.submission import NOTEBOOK, Files, pack, read_submission
@@ -43,6 +44,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
     """A submission's hash, or `distribution==version`."""
     arena: str = ""
     """The arena in which a registered name is looked up."""
+    learner: bool = False
+    """Whether it may define `practise`. Where the arena does not ask everyone, only these are."""
 
     @property
     def target(self) -> str:
@@ -105,10 +108,14 @@ def resolve_source(
 
 def class_source(agent: type[Agent], blobs: Blobs) -> Source:
     """The source of a caller's own class, which travels with all it needs that is not installed."""
-    import cloudpickle
-
     if not issubclass(agent, Agent):
         raise InputError(f"{agent.__name__} is not a subclass of arena.Agent")
+    return structs.replace(_class_code(agent, blobs), learner=hasattr(agent, "practise"))
+
+
+def _class_code(agent: type[Agent], blobs: Blobs) -> Source:
+    import cloudpickle
+
     home = sys.modules.get(agent.__module__)
     if _distribution(agent.__module__) and getattr(home, agent.__qualname__, None) is agent:
         return _module_source(f"{agent.__module__}:{agent.__qualname__}", blobs)
@@ -166,16 +173,18 @@ def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
 
 
 def _registered_source(arena: Arena[Any], name: str, blobs: Blobs) -> Source:
-    source = _module_source(registry().agents(arena)[name].reference, blobs)
+    entry = registry().agents(arena)[name]
+    source = _module_source(entry.reference, blobs)
     if not source.is_installed:
         return source
-    return Source("registered", name, source.content, arena.name)
+    return Source("registered", name, source.content, arena.name, learner=entry.arena is None)
 
 
 def _module_source(reference: str, blobs: Blobs) -> Source:
     module = reference.rpartition(":")[0]
     if content := _distribution(module):
-        return Source("installed", reference, content)
+        # Only importing it would tell, and a stranger's code must not run in this process.
+        return Source("installed", reference, content, learner=True)
     top = module.partition(".")[0]
     path = location(top)
     if path is None:
@@ -187,7 +196,7 @@ def _module_source(reference: str, blobs: Blobs) -> Source:
 
 def _submission(name: str, files: Files, reference: str, blobs: Blobs) -> Source:
     content, blobs[content] = pack(name, files)
-    return Source("submission", reference, content)
+    return Source("submission", reference, content, learner=may_learn(files))
 
 
 @cache

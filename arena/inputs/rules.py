@@ -56,7 +56,7 @@ def _files(arena: Arena[Any], values: Mapping[str, Any]) -> dict[str, str]:
 
 def typed_rules(arena: Arena[Any], rules: Mapping[str, Any]) -> Any:
     """Resolved rules as the game takes them."""
-    return msgspec.convert(rules, arena.rules)
+    return msgspec.convert({**arena.former_rules, **rules}, arena.rules)
 
 
 def public_rules(arena: Arena[Any], rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,12 +67,18 @@ def public_rules(arena: Arena[Any], rules: Mapping[str, Any]) -> dict[str, Any]:
 
 def typed_public_rules(arena: Arena[Any], rules: Mapping[str, Any]) -> Any:
     """The public rules as an agent gets them."""
-    return msgspec.convert(public_rules(arena, rules), _public_type(arena))
+    public = public_rules(arena, {**arena.former_rules, **rules})
+    return msgspec.convert(public, _public_type(arena))
+
+
+def decode_public_rules(arena: Arena[Any], encoded: bytes) -> Any:
+    """The public part of rules that were encoded, as a cache's key must be."""
+    return typed_public_rules(arena, msgspec.msgpack.decode(encoded))
 
 
 def has_task(arena: Arena[Any], rules: Mapping[str, Any]) -> bool:
-    """Whether learners practise under these rules."""
-    return arena.practice is not None and arena.has_task(typed_public_rules(arena, rules))
+    """Whether learners can practise under these rules."""
+    return arena.has_task(typed_public_rules(arena, rules))
 
 
 def _public_type(arena: Arena[Any]) -> type[Rules]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from arena.agent import Seat
 from arena.catalogue.registry import registry
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
@@ -12,7 +13,7 @@ from arena.game import Game
 from arena.hosting.admission import admit
 from arena.hosting.hosts import Hosts
 from arena.hosting.players import Players
-from arena.inputs.rules import resolve_rules
+from arena.inputs.rules import resolve_rules, typed_public_rules
 from arena.match.play import new_game, outcome, start_players
 from arena.match.practice import practise_for
 from arena.match.referee import decide
@@ -56,18 +57,29 @@ class SteppedMatches:
         trial = Trial(self._terms, str(seed), 0)
         drawn = trial.plan([_CALLER if who is None else self.opponents[who] for who in seating])
         seats = [
-            SeatPlan(seat.entrant, seat.seed, None if who is None else self._practice_seed)
+            SeatPlan(
+                seat.entrant,
+                seat.seed,
+                None if who is None or seat.practice_seed is None else self._practice_seed,
+            )
             for seat, who in zip(drawn.seats, seating, strict=True)
         ]
         plan, fetch = MatchPlan(self._terms, trial.seed, seats), self._blobs.__getitem__
         practise_for(plan, self._hosts, self._blobs)
         self._players.close()
         self._players, self._game = Players(), new_game(plan)[1]
+        self._seats = seats
         self._labels = [seat.entrant.label for seat in seats]
         hosted = [seat for seat, who in enumerate(seating) if who is not None]
         start_players(plan, self._game, self._players, self._hosts, fetch, only=hosted)
         self._require_sound()
         return self._game
+
+    def seat(self, index: int) -> Seat:
+        """What an agent in one of the caller's seats would be told about this game."""
+        rules, setup = typed_public_rules(self.arena, self._terms.rules), self._game.setup(index)
+        seed, choices = self._seats[index].seed, getattr(self._game, "choices", None)
+        return Seat(index, len(self._seats), rules, setup, seed, arena=self.arena, choices=choices)
 
     def decide(self, observations: Mapping[int, Any]) -> dict[int, Any]:
         """The checked actions of the opponents that are asked."""

@@ -5,7 +5,7 @@ Only the tiles that were visited are stored, each under a 64-bit hash of its pla
 set by `capacity`, and not by the number of features.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -17,7 +17,7 @@ from arena.arrays import Floats, Ints
 from arena.kernels import kernel
 from arena.task import Luck, Reset, Step, Task
 from arena_learners.lanes import DYNAMICS, LANES, Lanes, advance, begin, compiled_part, new_lanes
-from arena_learners.learner import Learner, Share, Steps
+from arena_learners.learner import Learner, Share
 from arena_learners.policy import CHOOSE, POLICY, Policy
 from arena_learners.practice import Practice
 from arena_learners.sarsa import (
@@ -39,14 +39,20 @@ MOST_NUMBERS = 3_000_000
 """Weights and keys. With the free slots, they still fit in a product of 64 MiB."""
 
 
-def blank_policy(task: Task, tiles: int, tilings: int, room: int) -> Policy:
-    """A hash table of tiles: their weights by action, their keys, and the tilings' layout.
+def tile_layout(features: Sequence[tuple[float, float]], tiles: int, tilings: int) -> Floats:
+    """The layout is N, M, and then for each feature its lowest value and its tiles per unit."""
+    low, high = np.array(features, np.float64).T
+    return np.concatenate(([tiles, tilings], np.column_stack([low, tiles / (high - low)]).ravel()))
 
-    The layout is N, M, and then for each feature its lowest value and its tiles per unit.
-    """
-    slots = 1 << (room + room // 4).bit_length()
-    low, high = np.array(task.features, np.float64).T
-    layout = np.r_[tiles, tilings, np.column_stack([low, tiles / (high - low)]).ravel()]
+
+def slots_for(tiles: int) -> int:
+    """A hash table's size is a power of 2 that leaves a fifth of it free."""
+    return 1 << (tiles + tiles // 4).bit_length()
+
+
+def blank_policy(task: Task, tiles: int, tilings: int, room: int) -> Policy:
+    """A hash table of tiles: their weights by action, their keys, and the tilings' layout."""
+    slots, layout = slots_for(room), tile_layout(task.features, tiles, tilings)
     return Policy(np.zeros((slots, task.actions)), np.zeros(slots, np.int64), layout)
 
 
@@ -73,7 +79,7 @@ def find(keys: Ints, key: int) -> int:
 
 
 @compiled_part
-def _add_up(weights: Floats, active: Ints, values: Floats) -> None:
+def add_up(weights: Floats, active: Ints, values: Floats) -> None:
     """Write Q for each action: the sum of its weights in the active tiles. A free slot's are 0."""
     values[:] = 0.0
     for slot in active:
@@ -89,16 +95,16 @@ def best_of_tiles(
     for lane in range(count):
         for tiling in range(len(active)):
             active[tiling] = find(keys, tile_key(layout, tiling, features, lane))
-        _add_up(weights, active, values)
+        add_up(weights, active, values)
         actions[lane] = greedy(values)
 
 
 @compiled_part
-def _visit(keys: Ints, layout: Floats, features: Floats, active: Ints) -> int:
-    """Write the slots of lane 0's tiles, and return how many had to be stored first."""
+def visit(keys: Ints, layout: Floats, features: Floats, lane: int, active: Ints) -> int:
+    """Write the slots of a lane's tiles, and return how many had to be stored first."""
     new = 0
     for tiling in range(len(active)):
-        key = tile_key(layout, tiling, features, 0)
+        key = tile_key(layout, tiling, features, lane)
         slot = active[tiling] = find(keys, key)
         new += keys[slot] == FREE
         keys[slot] = key
@@ -133,10 +139,10 @@ def sweep(
         begin(reset, lanes, 0, episode)
         value, over = 0.0, False
         while not over:
-            room -= _visit(keys, layout, lanes.features, active)
+            room -= visit(keys, layout, lanes.features, 0, active)
             for slot in active:
                 refresh(weights, traces, 0, int(slot))
-            _add_up(weights, active, values)
+            add_up(weights, active, values)
             action = lanes.actions[0] = epsilon_greedy(sarsa, values, luck, 0)
             if lanes.ages[0]:
                 over = lanes.ended[0] or lanes.ages[0] == cap or room < 0
@@ -170,20 +176,21 @@ class Cmac(Learner):
     """A round is one sweep through the episodes, and a test."""
 
     choose = staticmethod(best_of_tiles)
+    usual_steps = 10_000_000
 
-    steps: Steps = 10_000_000
     tiles: Annotated[int, Meta(ge=1, le=10_000)] = 10
     """N."""
     tilings: Annotated[int, Meta(ge=1, le=1000)] = 10
     """M."""
     capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] = 100_000
     """Practice ends, with the best policy so far, when more tiles than this have been visited."""
-    alpha: Share = 0.3
-    """Shared among the tilings."""
+    alpha: Share | None = None
+    """It is shared among the tilings. By default it is 0.3, and 0.01 where the discount is 0."""
     gamma: Share | None = None
     """By default the task's discount."""
     lam: Share = 0.9
-    epsilon: Share = 0.0
+    epsilon: Share | None = None
+    """By default 0, and 0.2 where the discount is 0."""
 
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task
@@ -196,7 +203,7 @@ class Cmac(Learner):
         # The step that finds the table full has added up to two states' tiles.
         table = blank_policy(task, self.tiles, self.tilings, most + 2 * self.tilings)
         traces = Traces.blank(1, len(table.table))
-        sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon)
+        sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon, usual_alpha=0.3)
         luck = self.seat.rng.integers(2**64, size=1, dtype=np.uint64)
         dynamics = task.reset, task.step, new_lanes(task, 1)
         round_, room = 0, most

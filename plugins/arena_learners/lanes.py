@@ -53,7 +53,7 @@ def _lanes(count: int, state_size: int, features: int) -> tuple[object, ...]:
 
 def new_lanes(task: Task, count: int) -> Lanes:
     """Room for `count` episodes of the task."""
-    arrays = task.constants, *_lanes(count, task.state_size, len(task.features))
+    arrays = task.loaded_constants, *_lanes(count, task.state_size, len(task.features))
     return Lanes._make((*arrays, task.seed, task.starts or 2**62, task.survival))
 
 

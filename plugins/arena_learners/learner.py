@@ -18,6 +18,8 @@ from arena_learners.practice import Practice
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Steps = Annotated[int, Meta(ge=1, le=10**12)]
+SPARE_ROUNDS = 3
+"""A practice on a task's own budget stops when its time would not last this many rounds more."""
 
 
 @dataclass(kw_only=True)
@@ -27,10 +29,15 @@ class Learner(Agent, ABC):
     choose: ClassVar[Any]
     """The `CHOOSE` kernel that reads this learner's policies, as a static method."""
 
-    steps: Steps
-    """No round begins after this many steps, those of the tests included."""
+    usual_steps: ClassVar[int]
+
+    steps: Steps | None = None
+    """No round begins after this many steps, those of the tests included.
+
+    By default it is `usual_steps`, or the task's budget if that is less.
+    """
     episodes: Annotated[int, Meta(ge=1, le=10_000)] | None = None
-    """For each individual in each round: by default 100, or all of a smaller training set."""
+    """For each individual in each round: by default the task's, or a smaller training set."""
     horizon: Steps | None = None
     """Where training episodes are cut: by default the cap, but at 1,000 on a survival task."""
     timed: bool = False
@@ -43,11 +50,18 @@ class Learner(Agent, ABC):
     def practise(self, task: Task) -> bytes:
         began = time.process_time()
         horizon = self.horizon or (1000 if task.survival else task.cap)
-        episodes = self.episodes or min(task.starts or 100, 100)
+        episodes = self.episodes or min(task.starts or task.episodes, task.episodes)
+        steps = self.steps or min(task.budget or self.usual_steps, self.usual_steps)
         practice = Practice(task, self.choose, episodes, horizon)
+        time_left = self.seat.time_left()
         for number, _ in enumerate(self.rounds(practice), 1):
             self.note(rounds=number, updates=practice.steps, test_score=practice.best)
-            if practice.solved or practice.steps + practice.test_steps >= self.steps:
+            if practice.solved or practice.steps + practice.test_steps >= steps:
+                break
+            # Nobody knows how slow a stranger's game is, and a product is better than a forfeit.
+            before, time_left = time_left, self.seat.time_left()
+            if task.budget and not self.steps and time_left < SPARE_ROUNDS * (before - time_left):
+                self.note(out_of_time=1)
                 break
         if self.timed:
             self.note(cpu_seconds=time.process_time() - began)

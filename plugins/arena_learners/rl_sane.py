@@ -215,19 +215,20 @@ class RlSane(Evolver):
     bound_rate: Share = 0.5
     """The chance that it moves."""
     alpha: Share | None = None
-    """By default 0.1, and 0.3 on a survival task."""
+    """By default 0.1, but 0.3 on a survival task and 0.01 where the discount is 0."""
     gamma: Share | None = None
     """By default the task's discount."""
     lam: Share = 0.9
-    epsilon: Share = 0.0
+    epsilon: Share | None = None
+    """By default 0, and 0.2 where the discount is 0."""
 
     def founders(self, task: Task) -> tuple[int, Floats]:
         return 1, np.zeros((self.beta or (10 if task.survival else 50), task.actions))
 
     def evaluate(self, population: Sequence[Individual], practice: Practice, first: int) -> Floats:
         task, size = practice.task, len(population)
-        alpha = (0.3 if task.survival else 0.1) if self.alpha is None else self.alpha
-        sarsa = Sarsa.of(task, alpha, self.gamma, self.lam, self.epsilon)
+        usual_alpha = 0.3 if task.survival else 0.1
+        sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon, usual_alpha)
         p = Generation.of(
             [individual.genome.network() for individual in population],
             [individual.table for individual in population],

@@ -30,10 +30,23 @@ class Sarsa(NamedTuple):
 
     @classmethod
     def of(
-        cls, task: Task, alpha: float, gamma: float | None, lam: float, epsilon: float
+        cls,
+        task: Task,
+        alpha: float | None,
+        gamma: float | None,
+        lam: float,
+        epsilon: float | None,
+        usual_alpha: float = 0.1,
     ) -> "Sarsa":
+        """The rates for a task. Each that is None takes the value that suits the task."""
+        # At discount 0, a value is a plain mean of noisy rewards. That takes small steps, and
+        # an action that began unluckily must be tried again, which optimism would not see to.
+        if alpha is None:
+            alpha = usual_alpha if task.discount else 0.01
+        if epsilon is None:
+            epsilon = 0.0 if task.discount else 0.2
         gamma = task.discount if gamma is None else gamma
-        shift = max(task.largest_reward, 0.0)
+        shift = max(task.largest_reward, 0.0) if task.discount else 0.0
         terminal = -shift * (task.cap if gamma == 1 else 1 / (1 - gamma))
         return cls._make(map(float, (alpha, gamma, gamma * lam, epsilon, shift, terminal)))
 

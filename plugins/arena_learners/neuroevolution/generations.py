@@ -6,6 +6,7 @@ RL-SANE and NEAT run this same loop. They differ in how an individual is evaluat
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isqrt
 from random import Random
 from typing import Annotated
 
@@ -15,7 +16,7 @@ from msgspec import Meta
 from arena import NOTE_NUMBERS
 from arena.arrays import Floats
 from arena.task import Task
-from arena_learners.learner import Learner, Share, Steps
+from arena_learners.learner import Learner, Share
 from arena_learners.neuroevolution.genome import Genome, Nodes
 from arena_learners.neuroevolution.species import Speciation
 from arena_learners.policy import Policy
@@ -33,8 +34,10 @@ class Individual:
 class Evolver(Learner):
     """A learner whose rounds are generations."""
 
-    steps: Steps = 200_000_000
-    population: Annotated[int, Meta(ge=2, le=10_000)] = 100
+    usual_steps = 200_000_000
+
+    population: Annotated[int, Meta(ge=2, le=10_000)] | None = None
+    """By default 100, or fewer on a small budget, so that some generations still fit."""
     generations: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
     """By default 100, and 200 on a survival task."""
     finalists: Annotated[int, Meta(ge=1, le=10_000)] = 1
@@ -69,7 +72,8 @@ class Evolver(Learner):
         rng = Random(int(self.seat.rng.integers(2**63)))
         outputs, table = self.founders(task)
         nodes, speciation = Nodes(len(task.features), outputs), Speciation(rng)
-        population = [Individual(Genome.minimal(nodes, rng), table) for _ in range(self.population)]
+        size = self.population or min(max(isqrt(task.budget or self.usual_steps) // 25, 10), 100)
+        population = [Individual(Genome.minimal(nodes, rng), table) for _ in range(size)]
         for generation in range(self.generations or (200 if task.survival else 100)):
             fitness = self.evaluate(population, practice, practice.first_episode(generation))
             self._test_finalists(population, fitness, practice)

@@ -67,7 +67,7 @@ def test_a_plugin_adds_agents_and_studies_without_importing_them(plugin):
     """)
     loaded = Registry([added, DILEMMA])
     agents = loaded.agents(loaded.arenas["dilemma"])
-    assert set(agents.items) == {"extra", "cooperator", "defector", "tit-for-tat", "random"}
+    assert set(agents.items) >= {"extra", "learner", "cooperator", "tit-for-tat"}
     assert "learner" in loaded.agents(registry().arenas["mountain-car"]).items
     assert loaded.studies["figure-1"].reference == "nowhere:Figure"
 
