@@ -1,9 +1,10 @@
 """The art appraisal game of the Agent Reputation and Trust testbed (ART), release 2.1.1."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, Seat, StudyEntry, TimeLimits, View, hookimpl
+from arena.adapter import Adapter
 from arena.scene import Scene
 from arena_appraisal.appraiser import Answers, Appraiser, Asks
 from arena_appraisal.buying import BuyingRule
@@ -22,6 +23,9 @@ from arena_appraisal.observations import (
 )
 from arena_appraisal.rules import AppraisalRules, PublicRules
 from arena_appraisal.trust_model import TrustModel
+
+if TYPE_CHECKING:
+    from arena.task import Task
 
 __all__ = [
     "Answers",
@@ -67,6 +71,16 @@ class Appraisal(Arena[AppraisalRules]):
 
     def time_limits(self, rules: AppraisalRules) -> TimeLimits:
         return TimeLimits(match=max(120.0, 0.1 * rules.steps))
+
+    def task(self, rules: PublicRules, seed: int) -> "Task":
+        from arena_appraisal.task import market_task
+
+        return market_task(self, rules, seed)
+
+    def adapter(self, seat: Seat) -> Adapter:
+        from arena_appraisal.adapter import AppraisalAdapter
+
+        return AppraisalAdapter(seat)
 
     def draw(self, view: View) -> Scene:
         return draw(view)

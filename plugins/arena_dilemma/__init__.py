@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from arena import AgentEntry, Arena, View, hookimpl
+from arena import AgentEntry, Arena, Seat, View, hookimpl
 from arena.scene import Scene
+from arena_dilemma.adapter import DilemmaAdapter
 from arena_dilemma.drawing import draw
 from arena_dilemma.game import DilemmaGame
 from arena_dilemma.rules import COOPERATE, DEFECT, DilemmaRules, Observation
@@ -24,6 +25,9 @@ class Dilemma(Arena[DilemmaRules]):
 
     def game(self, rules: DilemmaRules, seats: int, seed: int) -> DilemmaGame:
         return DilemmaGame(rules)
+
+    def adapter(self, seat: Seat) -> DilemmaAdapter:
+        return DilemmaAdapter(seat)
 
     def draw(self, view: View) -> Scene:
         return draw(view)

@@ -3,16 +3,20 @@
 The mission is that of the paper on the intelligent cooperative control architecture (iCCA).
 """
 
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, Seat, StudyEntry, TimeLimits, View, hookimpl
+from arena.adapter import Adapter
 from arena.scene import Scene
 from arena_uav.rules import Observation, UavRules
 from arena_uav.scenario import CRASH_PENALTY, PAPER, Scenario, Target
+
+if TYPE_CHECKING:
+    from arena.task import Task
 
 __all__ = ["PAPER", "Observation", "Scenario", "Target"]
 
@@ -63,6 +67,16 @@ class Uav(Arena[UavRules]):
         for uav, moves in enumerate(map(setup.moves, observation.nodes, observation.fuel)):
             mask[uav, np.subtract(moves, 1)] = True
         return mask
+
+    def task(self, rules: UavRules, seed: int) -> "Task":
+        from arena_uav.task import advantage_task
+
+        return advantage_task(self, rules, seed)
+
+    def adapter(self, seat: Seat) -> Adapter:
+        from arena_uav.adapter import UavAdapter
+
+        return UavAdapter(seat)
 
     def draw(self, view: View) -> Scene:
         from arena_uav.drawing import draw
