@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, Seat, StudyEntry, TimeLimits, View, hookimpl
+from arena.adapter import Adapter
 from arena.scene import Scene
 from arena_flocking.drawing import draw
 from arena_flocking.rules import LEADER, FlockingRules, Observation, PublicRules
@@ -43,6 +44,7 @@ class Flocking(Arena[FlockingRules]):
     field = ("still", "boids", "pomdp", "tracker")
     seeds = 50
     practice = "tournament"
+    former_rules: ClassVar = {"practice": "alone"}
 
     def game(self, rules: FlockingRules, seats: int, seed: int) -> Game:
         from arena_flocking.game import FlockingGame
@@ -62,9 +64,15 @@ class Flocking(Arena[FlockingRules]):
         return TimeLimits(match=max(TimeLimits().match, 0.05 * rules.steps))
 
     def task(self, rules: PublicRules, seed: int) -> Task:
-        from arena_flocking.task import build_task
+        from arena_flocking.tasks.alone import alone_task
+        from arena_flocking.tasks.flock import flock_task
 
-        return build_task(rules, seed)
+        return alone_task(rules, seed) if rules.practice == "alone" else flock_task(rules, seed)
+
+    def adapter(self, seat: Seat) -> Adapter:
+        from arena_flocking.tasks.features import FlockAdapter
+
+        return FlockAdapter(seat)
 
     def draw(self, view: View) -> Scene:
         return draw(view)

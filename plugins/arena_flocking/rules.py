@@ -56,6 +56,10 @@ class PublicRules(Rules, frozen=True):
     collision_cost: Annotated[
         Weight, Meta(description="Cost per step of each other body in the member's cell")
     ] = 50.0
+    practice: Annotated[
+        Literal["flock", "alone"],
+        Meta(description="Whether learners practise among other members, and see them"),
+    ] = "flock"
 
     @property
     def centre(self) -> int:

@@ -7,7 +7,7 @@ from tests.plugins.flocking.flights import costs, move, new_game
 
 def test_a_lane_moves_senses_and_pays_as_an_axis_of_the_game_does():
     # With nothing hidden, a lane's features reveal its start and its leader's course.
-    task = Flocking().task(PublicRules(size=5, steps=30, noise=0), seed=3)
+    task = Flocking().task(PublicRules(size=5, steps=30, noise=0, practice="alone"), seed=3)
     actions = np.random.default_rng(0).integers(3, size=(30, 2))
     batch = task.batch(2)
     first = batch.features
@@ -26,7 +26,8 @@ def test_a_lane_moves_senses_and_pays_as_an_axis_of_the_game_does():
 
 
 def test_resting_in_practice_costs_half_of_resting_in_a_match():
-    resting = Flocking().task(PublicRules(), seed=1).evaluate(lambda rows: [1] * len(rows), 1000)
+    task = Flocking().task(PublicRules(practice="alone"), seed=1)
+    resting = task.evaluate(lambda rows: [1] * len(rows), 1000)
     assert -2 * resting == pytest.approx(costs(["still"], 60).mean(), rel=0.1)
 
 

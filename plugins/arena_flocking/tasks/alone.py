@@ -1,4 +1,4 @@
-"""The practice task: follow a random leader, alone, along one axis.
+"""The task `alone`: follow a random leader, alone, along one axis.
 
 Apart from collisions the cost is a sum over the axes, so in a match one policy serves both.
 """
@@ -27,10 +27,15 @@ SIZE, TOP_SPEED, VIEW, DISTANCE_COST, SPEED_COST, STEPS, COURSES = range(7)
 POSITION, VELOCITY, ESTIMATE, NOISE, NOW = range(5)
 
 
-def build_task(rules: PublicRules, seed: int) -> Task:
-    """The task under these rules. Its leaders are random, whatever the match's will do."""
+def practice_rules(rules: PublicRules) -> FlockingRules:
+    """The rules of a flight in practice. Its leader is random, whatever the match's will do."""
     public = {name: getattr(rules, name) for name in PublicRules.__struct_fields__}
-    chance = structs.replace(FlockingRules(**public), steps=min(rules.steps, LONGEST))
+    return structs.replace(FlockingRules(**public), steps=min(rules.steps, LONGEST))
+
+
+def alone_task(rules: PublicRules, seed: int) -> Task:
+    """The task under these rules."""
+    chance = practice_rules(rules)
     rng = stream(seed, "leaders")
     courses = [
         (noise_level(rules, rng), *course)

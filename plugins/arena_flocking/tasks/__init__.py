@@ -1,0 +1,1 @@
+"""The practice tasks, one for each value of the rule `practice`."""
