@@ -27,13 +27,16 @@ class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
         rules: Mapping[str, Any] | None = None,
         preset: str | None = None,
         flat: bool = False,
+        adapted: bool = False,
     ) -> None:
         # Vectorising wrappers copy an environment by pickling it.
-        EzPickle.__init__(self, arena, seats=seats, rules=rules, preset=preset, flat=flat)
+        EzPickle.__init__(
+            self, arena, seats=seats, rules=rules, preset=preset, flat=flat, adapted=adapted
+        )
         sparring = SteppedMatches(arena, rules=rules, preset=preset)
         seats = sparring.seat_range[0] if seats is None else seats
         self.metadata = {"name": f"arena_{arena}_v{sparring.arena.version}", "render_modes": []}
-        self._episodes = episodes = Episodes(sparring, seats, flat)
+        self._episodes = episodes = Episodes(sparring, seats, flat, adapted)
         self._rng = np.random.default_rng()
         self.possible_agents = [f"seat_{seat}" for seat in range(seats)]
         self.agents: list[str] = []
@@ -95,20 +98,29 @@ class GymArena(gymnasium.Env[Any, Any], EzPickle):
         rules: Mapping[str, Any] | None = None,
         preset: str | None = None,
         flat: bool = False,
+        adapted: bool = False,
         host: Literal["auto", "inline", "process", "confined"] = "auto",
     ) -> None:
         EzPickle.__init__(
-            self, arena, opponents, seat=seat, rules=rules, preset=preset, flat=flat, host=host
+            self,
+            arena,
+            opponents,
+            seat=seat,
+            rules=rules,
+            preset=preset,
+            flat=flat,
+            adapted=adapted,
+            host=host,
         )
         sparring = SteppedMatches(arena, opponents, rules=rules, preset=preset, host=host)
         try:
             self._seats, (fewest, most) = len(sparring.opponents) + 1, sparring.seat_range
             if not fewest <= self._seats <= most:
-                wanted = f"{fewest - 1}{f' to {most - 1}' * (most > fewest)}"
+                wanted = f"{fewest - 1} to {most - 1}" if most > fewest else f"{fewest - 1}"
                 raise InputError(f"opponents: {arena} takes {wanted}, not {self._seats - 1}")
             if seat is not None and not 0 <= seat < self._seats:
                 raise InputError(f"seat {seat} is not from 0 to {self._seats - 1}")
-            self._episodes = Episodes(sparring, self._seats, flat)
+            self._episodes = Episodes(sparring, self._seats, flat, adapted)
         except BaseException:
             sparring.close()
             raise

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from arena import Choices, Game, IllegalActionError, InputError, SteppedMatches
+from arena_pettingzoo.export.adapted import AdaptedGame
 from arena_pettingzoo.export.encoding import Arrays, action_mask, flatten, to_arrays
 from arena_pettingzoo.export.policy import from_space
 
@@ -18,8 +19,8 @@ PROBES = 3
 class Episodes:
     """Games in which the trainer holds some seats. All seats have the same spaces."""
 
-    def __init__(self, sparring: SteppedMatches, seats: int, flat: bool) -> None:
-        self.sparring, self.flat = sparring, flat
+    def __init__(self, sparring: SteppedMatches, seats: int, flat: bool, adapted: bool) -> None:
+        self.sparring, self.flat, self._adapted = sparring, flat, adapted
         self._blank: Arrays = {}
         self.asked: Mapping[int, Any] = {}
         """The observations of the seats that must act now. There are none between games."""
@@ -41,9 +42,12 @@ class Episodes:
 
     def start(self, seed: int, seating: Sequence[int | None]) -> None:
         self.game: Game = self.sparring.start(seed, seating)
-        name, choices = self.sparring.arena.name, getattr(self.game, "choices", None)
-        if choices is None:
-            raise InputError(f"{name} cannot be an environment: its actions have no fixed form")
+        # Where actions have no fixed form, the adapter's view is the only one.
+        self._adapted |= not hasattr(self.game, "choices")
+        if self._adapted:
+            held = [seat for seat, opponent in enumerate(seating) if opponent is None]
+            self.game = AdaptedGame(self.sparring, self.game, held)
+        choices = self.game.choices
         self._choices = self._choices or choices
         if choices != self._choices:
             raise self._unsteady("actions")
@@ -91,7 +95,7 @@ class Episodes:
 
     def info(self, seat: int) -> dict[str, Any]:
         info: dict[str, Any] = {"acting": seat in self.asked}
-        if seat in self.asked:
+        if seat in self.asked and not self._adapted:
             mask = action_mask(self.sparring.arena, self.setups[seat], self.asked[seat])
             if mask is not None:
                 info["action_mask"] = mask
@@ -103,7 +107,7 @@ class Episodes:
 
     def _unsteady(self, what: str) -> InputError:
         arena = self.sparring.arena
-        advice = f" These rules keep it fixed: {dict(arena.steady)}." * bool(arena.steady)
+        advice = f" These rules keep it fixed: {dict(arena.steady)}." if arena.steady else ""
         return InputError(
             f"under these rules of {arena.name}, the shape of {what} varies, and an environment "
             f"has one fixed space.{advice}"

@@ -1,9 +1,12 @@
 """Entering what was trained in an exported environment."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any, ClassVar
 
-from arena import Agent, as_numbers
+from arena import Agent, Choices, as_numbers
+from arena.adapter import Adapter
+from arena_pettingzoo.export.adapted import NO_CHOICES, rows_of
 from arena_pettingzoo.export.encoding import action_mask, flatten, to_arrays
 
 
@@ -12,6 +15,8 @@ class Policy(Agent, ABC):
 
     flat: ClassVar[bool] = False
     """As given to the environment."""
+    adapted: ClassVar[bool] = False
+    """As given to the environment."""
 
     @abstractmethod
     def predict(self, observation: Any, mask: Any) -> Any:
@@ -19,12 +24,24 @@ class Policy(Agent, ABC):
 
     def act(self, observation: Any) -> Any:
         seat = self.seat
-        if seat.arena is None or seat.choices is None:
-            raise TypeError("a Policy plays only arenas whose actions have a fixed form")
-        arrays = to_arrays(observation)
+        assert seat.arena is not None
+        if self.adapted or seat.choices is None:
+            adapter = self._adapter
+            if (rows := rows_of(adapter, observation)) is None:
+                return adapter.to_action(NO_CHOICES)
+            choices = Choices(adapter.actions, (len(rows.rows),))
+            return adapter.to_action(choices.check(self._predict(rows, None)))
         mask = action_mask(seat.arena, seat.setup, observation)
-        action = self.predict(flatten(arrays) if self.flat else arrays, mask)
-        return from_space(action, seat.choices.first)
+        return from_space(self._predict(observation, mask), seat.choices.first)
+
+    def _predict(self, observation: Any, mask: Any) -> Any:
+        arrays = to_arrays(observation)
+        return self.predict(flatten(arrays) if self.flat else arrays, mask)
+
+    @cached_property
+    def _adapter(self) -> Adapter:
+        assert self.seat.arena is not None
+        return self.seat.arena.adapter(self.seat)
 
 
 def from_space(action: Any, first: int) -> Any:

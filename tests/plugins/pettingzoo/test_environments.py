@@ -30,10 +30,10 @@ EXPORTED = {
 }
 
 
-def test_every_arena_is_exported_but_those_without_a_fixed_form():
+def test_every_arena_is_exported_but_those_without_a_fixed_form_or_an_adapter():
     assert registry().arenas.items.keys() - EXPORTED.keys() == {"appraisal", "pettingzoo"}
-    with pytest.raises(InputError, match=r"appraisal .* no fixed form"):
-        parallel_env("appraisal")
+    with pytest.raises(InputError, match=r"pettingzoo .* no fixed form"):
+        parallel_env("pettingzoo")
 
 
 @pytest.mark.filterwarnings("error")
