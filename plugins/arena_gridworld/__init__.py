@@ -70,6 +70,7 @@ def arena_agents() -> list[AgentEntry]:
             ("random", "q_learning:Random", "Moves at random"),
             ("q-learning", "q_learning:QLearning", "Q-learning from the global reward"),
             ("kalman", "q_learning:Kalman", "Q-learning from a Kalman filter's local reward"),
+            ("kalman-cmac", "kalman_cmac:KalmanCmac", "CMAC from a Kalman filter's local reward"),
             (
                 "kalman-plus",
                 "kalman_plus.agent:KalmanPlus",

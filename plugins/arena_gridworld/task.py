@@ -14,13 +14,13 @@ SOLVED = 235.0
 """The best mean score is 238.8. A policy that keeps the short loop scores at most 234."""
 
 _COLUMNS, _ROWS = np.divmod(np.arange(STATES), SIDE)
-_FEATURES = np.column_stack([_ROWS, _COLUMNS]) * 2 / (SIDE - 1) - 1
+FEATURES = np.column_stack([_ROWS, _COLUMNS]) * 2 / (SIDE - 1) - 1
 
 
 @kernel()
 def _place(state: Floats, features: Floats, lane: int, cell: int) -> None:
     state[0, lane] = cell
-    features[0, lane], features[1, lane] = _FEATURES[cell, 0], _FEATURES[cell, 1]
+    features[0, lane], features[1, lane] = FEATURES[cell, 0], FEATURES[cell, 1]
 
 
 @kernel(RESET)
@@ -63,6 +63,6 @@ def walker_task(seed: int) -> Task:
         discount=0.9,
         starts=STATES,
         solved=SOLVED,
-        to_features=lambda observation: _FEATURES.take(observation.states, axis=0),
+        to_features=lambda observation: FEATURES.take(observation.states, axis=0),
         to_action=lambda indices: indices,
     )

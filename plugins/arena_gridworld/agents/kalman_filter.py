@@ -78,6 +78,39 @@ def _update(
         local[walker] = _kalman_learner(filters[walker], states[walker], g)
 
 
+@kernel(
+    types.void(
+        from_dtype(_FILTER)[::1],
+        types.int64[::1],
+        types.float64,
+        types.float64[::1],
+        types.int64[::1],
+        types.boolean,
+    ),
+    fastmath={"contract"},
+    error_model="numpy",
+)
+def _exchange(
+    filters: NDArray[np.void],
+    states: NDArray[np.int64],
+    g: float,
+    local: NDArray[np.float64],
+    partners: NDArray[np.int64],
+    replace: bool,
+) -> None:
+    """Section 5.2: each walker makes a second update, with its partner's state and the same g."""
+    answers = local.copy()
+    for walker, partner in enumerate(partners):
+        if partner != walker:
+            answers[partner] = _kalman_learner(filters[walker], states[partner], g)
+    for walker in range(len(filters)):
+        own = filters[walker]
+        slot = own["slots"][states[walker]]
+        if replace:
+            own["E"][slot] = answers[walker]
+        local[walker] = own["E"][slot]
+
+
 class Filters:
     """A separate filter for each walker. The `Kalman` agent describes the parameters."""
 
@@ -100,6 +133,16 @@ class Filters:
     def update(self, states: NDArray[np.int64], g: float) -> NDArray[np.float64]:
         """Each walker's estimate of what its state pays, in an array that the next call reuses."""
         _update(self._filters, states, g, self._local)
+        return self._local
+
+    def exchange(
+        self, states: NDArray[np.int64], g: float, partners: NDArray[np.int64], replace: bool
+    ) -> NDArray[np.float64]:
+        """The estimates once partners have swapped states, which follows `update` in each step.
+
+        With `replace`, a walker then takes its partner's estimate of its state for its own.
+        """
+        _exchange(self._filters, states, g, self._local, partners, replace)
         return self._local
 
     def noise(self) -> NDArray[np.float64]:

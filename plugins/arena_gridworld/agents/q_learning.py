@@ -3,8 +3,9 @@
 Each walker has a learner of its own, which sees the global reward and that walker's states.
 """
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Annotated, Any
 
@@ -15,9 +16,13 @@ from numpy.typing import NDArray
 
 from arena import Agent, Seat
 from arena.kernels import kernel
+from arena_gridworld.agents.communication import Pairing, pairings
 from arena_gridworld.agents.kalman_filter import Filters
 from arena_gridworld.agents.notes import note_interval, reward_map
 from arena_gridworld.rules import ACTIONS, STATES, Observation
+
+COLDEST = 1e-9
+"""Cooling stops here, where softmax is greedy."""
 
 _LEARNER = np.dtype(
     [
@@ -61,12 +66,27 @@ def _epsilon_greedy(values: NDArray[np.float64], epsilon: float, die: float) -> 
     return chosen
 
 
+@kernel(error_model="numpy")
+def softmax(values: NDArray[np.float64], temperature: float, die: float) -> int:
+    """Each action with a chance in proportion to exp(its value / the temperature)."""
+    best, total = _best(values), 0.0
+    for action in range(ACTIONS):
+        total += math.exp((values[action] - best) / temperature)
+    rest = die * total
+    for action in range(ACTIONS - 1):
+        rest -= math.exp((values[action] - best) / temperature)
+        if rest < 0:
+            return action
+    return ACTIONS - 1
+
+
 @kernel(
     types.void(
         from_dtype(_LEARNER)[::1],
         types.int64[::1],
         types.float64[::1],
         types.float64[::1],
+        types.float64,
         types.uint8[::1],
     ),
     error_model="numpy",
@@ -76,6 +96,7 @@ def _q_learn(
     states: NDArray[np.int64],
     rewards: NDArray[np.float64],
     dice: NDArray[np.float64],
+    temperature: float,
     actions: NDArray[np.uint8],
 ) -> None:
     """Watkins' update for each walker's last action, which is then replaced by its next one."""
@@ -87,7 +108,10 @@ def _q_learn(
             last = own["state"], actions[walker]
             q[last] += own["learning_rate"] * (target - q[last])
         own["state"] = state
-        actions[walker] = _epsilon_greedy(q[state], own["epsilon"], dice[walker])
+        if temperature:
+            actions[walker] = softmax(q[state], temperature, dice[walker])
+        else:
+            actions[walker] = _epsilon_greedy(q[state], own["epsilon"], dice[walker])
 
 
 class Random(Agent):
@@ -107,6 +131,12 @@ class QLearning(Agent):
     discount: Annotated[float, Meta(ge=0, lt=1)] = 0.9
     epsilon: Annotated[float, Meta(ge=0, le=1, description="How often a move is random")] = 0.1
     optimism: Annotated[float, Meta(ge=-1e9, le=1e9, description="Q at the start")] = 0.0
+    temperature: Annotated[
+        float, Meta(ge=0, le=1e9, description="Above 0, softmax takes the place of epsilon")
+    ] = field(default=0.0, kw_only=True)
+    cooling: Annotated[
+        float, Meta(gt=0, le=1, description="The share of the temperature that each step keeps")
+    ] = field(default=1.0, kw_only=True)
 
     def start(self) -> None:
         walkers = self.seat.rules.walkers
@@ -118,7 +148,11 @@ class QLearning(Agent):
 
     def act(self, observation: Observation) -> NDArray[np.uint8]:
         rewards = self.rewards(observation) if observation.step else self._rewards
-        _q_learn(self._learners, observation.states, rewards, next(self._dice), self._actions)
+        temperature = self.temperature
+        if temperature:
+            temperature = max(temperature * self.cooling**observation.step, COLDEST)
+        dice = next(self._dice)
+        _q_learn(self._learners, observation.states, rewards, dice, temperature, self._actions)
         return self._actions
 
     def rewards(self, observation: Observation) -> NDArray[np.float64]:
@@ -148,8 +182,16 @@ class Kalman(QLearning):
     first_visit: Annotated[
         bool, Meta(description="Credit a new state with all that the noise does not explain")
     ] = True
+    pairs: Annotated[
+        Pairing, Meta(description="Walkers swap states in pairs: random in each step, or fixed")
+    ] = "none"
+    replace: Annotated[
+        bool, Meta(description="A walker takes its partner's estimate of its state for its own")
+    ] = False
 
     def __post_init__(self) -> None:
+        if self.replace and self.pairs == "none":
+            raise ValueError("replace needs a partner: set pairs to random or fixed")
         # With neither variance, line 21's divisor falls to 0, or to whatever rounding leaves of it.
         least = 1e-10 * max(self.covariance, self.noise_covariance)
         if self.variance + self.observation_variance <= least:
@@ -168,10 +210,14 @@ class Kalman(QLearning):
             observation_variance=self.observation_variance,
             first_visit=self.first_visit,
         )
+        self._partners = pairings(self.pairs, self.seat.rules.walkers, self.seat.rng)
         self._interval = note_interval(self.seat.rules)
 
     def rewards(self, observation: Observation) -> NDArray[np.float64]:
-        local = self.filters.update(observation.states, observation.reward)
+        states, reward = observation.states, observation.reward
+        local = self.filters.update(states, reward)
+        if self.pairs != "none":
+            local = self.filters.exchange(states, reward, next(self._partners), self.replace)
         if observation.step % self._interval == 0:
             self.note(rewards=reward_map(self.filters.rewards()))
         return local
