@@ -3,8 +3,8 @@
 Importing this loads numba, so a plugin does it inside `Arena.task`.
 """
 
-from arena.sparring.game import SparringGame, sparring_pool
 from arena.sparring.from_game import game_task
 from arena.sparring.from_table import table_task
+from arena.sparring.game import SparringGame, sparring_pool
 
 __all__ = ["SparringGame", "game_task", "sparring_pool", "table_task"]
