@@ -22,7 +22,7 @@ NOTE_NAMES = 32
 NOTE_NUMBERS = 4_096
 NOTES_KEPT = 256
 NOTE_NUMBERS_KEPT = 32_768
-"""Under one name, so that a series of large arrays is thinned further."""
+"""For one seat in one match, so that series of large arrays are thinned further."""
 
 ACTIONS_KEPT = 2 * MIB
 """Compressed, for one match."""

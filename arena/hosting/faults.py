@@ -3,12 +3,16 @@
 import bdb
 import os
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.errors import IllegalActionError, StoppedError
 from arena.records.results import FaultKind
 
 _OUR_FRAMES = (str(Path(__file__).parents[1]) + os.sep, "<frozen ")
+
+advisers: list[Callable[[BaseException], str | None]] = []
+"""Each may know why this process raises an exception, and what its author can do about it."""
 
 
 class FaultError(Exception):
@@ -45,6 +49,8 @@ def diagnose(error: BaseException, folder: str | None = None) -> tuple[FaultErro
         frame for frame in report.stack if not frame.filename.startswith(_OUR_FRAMES)
     ]
     text = "".join(report.format())
+    advice = [line for adviser in advisers if (line := adviser(error))]
+    text += "".join(f"{line}\n" for line in advice)
     if isinstance(error, SystemExit):
         fault = FaultError(
             "exit", f"it called sys.exit({'' if error.code is None else error.code})"

@@ -69,7 +69,23 @@ class NoteLog:
             self._on_note()
 
     def notes(self) -> Notes:
-        return {
+        """What is kept. Past the limit on numbers, the largest series gives way first."""
+        notes = {
             name: series.items + ([] if series.items[-1] is series.last else [series.last])
             for name, series in self._series.items()
         }
+        sizes = {name: _numbers_in(series) for name, series in notes.items()}
+        while sum(sizes.values()) > limits.NOTE_NUMBERS_KEPT:
+            # A last value goes only when nothing else can, and the latest name's goes first.
+            name = max(reversed(notes), key=lambda each: (len(notes[each]) > 1, sizes[each]))
+            *earlier, last = notes[name]
+            if earlier:
+                notes[name] = [*earlier[: len(earlier) - 1 : 2], last]
+                sizes[name] = _numbers_in(notes[name])
+            else:
+                del notes[name], sizes[name]
+        return notes
+
+
+def _numbers_in(series: list[Note]) -> int:
+    return sum(getattr(note.value, "size", 1) for note in series)

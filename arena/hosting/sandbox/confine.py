@@ -9,25 +9,11 @@ from functools import cache
 from pathlib import Path
 
 from arena import limits
-from arena.catalogue.locations import library_folders, location
-from arena.catalogue.registry import registry
-from arena.hosting.sandbox import landlock, libc, seccomp
+from arena.hosting.sandbox import access_times, landlock, libc, seccomp
+from arena.hosting.sandbox.adapt import adapt_python
 from arena.hosting.sandbox.policy import Policy
+from arena.hosting.sandbox.public import public_paths
 
-_SYSTEM = (
-    "/lib",
-    "/lib64",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/local/lib",
-    "/usr/share/zoneinfo",
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-    "/dev/random",
-    "/dev/urandom",
-    "/proc/cpuinfo",
-    "/sys/devices/system/cpu",
-)
 _ABOUT_ITSELF = ("/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status")
 _THREAD_STACK = 8 * limits.MIB
 _PR_SET_NO_NEW_PRIVS = 38
@@ -48,18 +34,10 @@ def obstacle() -> str | None:
     return None
 
 
-@cache
-def public_paths() -> tuple[str, ...]:
-    """What every confined process may read. No path in it lies within another."""
-    plugins = filter(None, map(location, registry().distributions))
-    named = [*map(Path, _SYSTEM), Path(sys.base_prefix, "lib"), *library_folders(), *plugins]
-    paths = {Path(os.path.realpath(path)) for path in named if os.path.exists(path)}  # noqa: PTH110
-    return tuple(sorted(str(path) for path in paths if paths.isdisjoint(path.parents)))
-
-
 def prepare(policy: Policy) -> None:
     """Work out before a fork what `confine` needs, so that no child does it again."""
     _rights(policy)
+    access_times.namespaces()
     seccomp.common_part(policy)
 
 
@@ -68,6 +46,7 @@ def confine(scratch: Path, policy: Policy) -> None:
 
     It leaves some descriptors open, which must stay so. Call it after closing the others.
     """
+    access_times.enter()
     libc.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     own = landlock.WRITE | landlock.EXECUTE if policy.processes else landlock.WRITE
     rights = _rights(policy) | {str(scratch): own}
@@ -76,6 +55,8 @@ def confine(scratch: Path, policy: Policy) -> None:
     landlock.restrict(rights)
     _drop_capabilities()
     seccomp.restrict(policy)
+    if not policy.executable:
+        adapt_python(scratch)
 
 
 @cache

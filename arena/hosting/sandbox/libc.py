@@ -14,7 +14,8 @@ _CLOSE_RANGE = 436
 def _functions() -> dict[str, Any]:
     """They are found together, so that a parent's first call finds them for all its children."""
     library = ctypes.CDLL(None, use_errno=True)
-    return {name: library[name] for name in ("capset", "prctl", "sched_getcpu", "syscall")}
+    names = ("capset", "mount", "prctl", "sched_getcpu", "setns", "syscall", "unshare")
+    return {name: library[name] for name in names}
 
 
 def call(function: str, *arguments: int | bytes | None) -> int:

@@ -160,6 +160,8 @@ def _sizes_in(scratch: Path) -> Iterator[int]:
     while folders:
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
             for entry in entries:
+                if entry.is_symlink():  # Only Arena can make one, to a submission's file.
+                    continue
                 with suppress(FileNotFoundError):
                     yield entry.stat(follow_symlinks=False).st_size
                 if entry.is_dir(follow_symlinks=False):

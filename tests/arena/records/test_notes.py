@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from arena import Agent, limits
+from arena.records.notes import NoteLog
 from arena.testing import play
 
 
@@ -40,3 +41,14 @@ def test_a_note_past_the_limits_is_illegal(write_agent, host, note, reason):
     fault = play("dilemma", [write_agent(f"self.note({note})"), "random"], host=host).seats[0].fault
     assert fault.kind == "illegal"
     assert reason in fault.reason
+
+
+def test_one_seats_notes_are_bounded_together():
+    log = NoteLog(lambda: 0)
+    for step in range(8):
+        log.add("step", step)
+        for name in range(31):
+            log.add(f"n{name}", np.full(4096, step))
+    notes = log.notes()
+    assert sum(np.size(note.value) for series in notes.values() for note in series) <= 32_768
+    assert notes["step"][-1].value == notes["n0"][-1].value[0] == 7
