@@ -17,12 +17,15 @@ from arena.agent import Agent
 from arena.entrants.source import PICKLE, Source
 from arena.entrants.submission import MAIN
 from arena.errors import InputError, unknown
+from arena.hosting.agent_side.module_table import forget_submissions, put_first, stand_for_main
 from arena.hosting.agent_side.spelling import misspellings
 from arena.hosting.faults import FaultError, ParameterError
 from arena.inputs.convert import convert
 
 MODULE = "agent"
 """A submission's main file is imported under this name, whatever it is called."""
+OTHER_MODULE = "__agent__"
+"""It gets this name if the submission has another module or package called `agent`."""
 
 
 def load_class(source: Source, folder: str | None) -> type[Agent]:
@@ -31,15 +34,14 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
         raise FaultError("crash", source.reference)
     place, _, name = source.target.rpartition(":")
     if folder:
-        _forget_submissions(folder)
+        forget_submissions(folder)
     if folder and place == PICKLE:
         agent: type[Agent] = pickle.loads(Path(folder, place).read_bytes())
         _check_spelling(agent, folder)
         return agent
     is_file = place.lower().endswith(".py")
-    # A lone file named random.py must not hide the library of that name from itself.
-    if folder and (not is_file or len(list(Path(folder).iterdir())) > 1):
-        sys.path.insert(0, folder)
+    if folder:
+        put_first(folder, place if is_file else "")
     module = (
         _import_file(Path(folder, place)) if folder and is_file else importlib.import_module(place)
     )
@@ -52,18 +54,9 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
 def unload(folder: str | None) -> None:
     """Undo what loading the submission in `folder` did to a process that goes on running."""
     if folder:
-        _forget_submissions(folder)
+        forget_submissions(folder)
         if folder in sys.path:
             sys.path.remove(folder)
-
-
-def _forget_submissions(folder: str) -> None:
-    """Drop the modules of this submission and those beside it, so that each has its own helpers."""
-    root = f"{Path(folder).parent}{os.sep}"
-    for name, module in list(sys.modules.items()):
-        file = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(file, str) and file.startswith(root):
-            del sys.modules[name]
 
 
 def build(agent: type[Agent], parameters: Mapping[str, Any]) -> Agent:
@@ -125,16 +118,21 @@ def _declared(agent: type) -> dict[str, inspect.Parameter]:
 
 
 def _import_file(path: Path) -> ModuleType:
+    taken = path.with_name(MODULE).is_dir() or (
+        path.name.lower() != MAIN and path.with_name(MAIN).exists()
+    )
+    name = OTHER_MODULE if taken else MODULE
     # As a package, so that `from .helper import x` works as well as `import helper`.
     spec = util.spec_from_file_location(
-        MODULE,
+        name,
         path,
-        loader=machinery.SourceFileLoader(MODULE, str(path)),
+        loader=machinery.SourceFileLoader(name, str(path)),
         submodule_search_locations=[str(path.parent)],
     )
     assert spec
     assert spec.loader
-    module = sys.modules[MODULE] = util.module_from_spec(spec)
+    module = sys.modules[name] = util.module_from_spec(spec)
+    stand_for_main(module)
     try:
         spec.loader.exec_module(module)
     except ModuleNotFoundError as error:

@@ -1,6 +1,5 @@
 """Answering a referee that is elsewhere: in an agent's own process, or on a remote machine."""
 
-import random
 import sys
 import time
 from collections.abc import Callable
@@ -8,16 +7,15 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.catalogue.registry import registry
 from arena.errors import IllegalActionError
 from arena.hosting.agent_side.clock import Clock
 from arena.hosting.agent_side.driver import Driver, Load
+from arena.hosting.agent_side.seeding import seed_generators
 from arena.hosting.faults import diagnose
 from arena.records.notes import check_note
-from arena.seeds import derive
 from arena.text import show
 from arena_protocols.agent_messages import (
     Act,
@@ -108,8 +106,7 @@ class Responder:
     def _reply(self, message: Message) -> Message:
         if isinstance(message, Load):
             self._folder = message.folder
-            random.seed(derive(message.seed, "random"))
-            np.random.seed(derive(message.seed, "numpy") % 2**32)
+            seed_generators(message.seed)
         elif isinstance(message, Start):
             self._decode = match_decoder(message.arena)
         answer = self._driver.reply(message)

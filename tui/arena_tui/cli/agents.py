@@ -14,28 +14,24 @@ from arena_tui.cli.check import check as check
 @click.argument("arena")
 @click.argument("file", type=click.Path(path_type=Path))
 def new(arena: str, file: Path) -> None:
-    """Write a short working agent to start from."""
+    """Write a short working agent to start from.
+
+    The suffix of FILE picks the language: .py, .js, .java, .c, .cpp or .rs.
+    """
     from arena.catalogue.registry import registry
+    from arena.catalogue.starters import starter_source
     from arena.errors import InputError
     from arena_tui.cli.output import command, say
 
-    if (source := registry().arenas[arena].starter()) is None:
-        raise InputError(f"{arena} has no agent to start from: its package holds no starter.py")
-    if file.suffix != ".py":
-        raise InputError(f"an agent's file ends in .py, as in {file.stem or 'mine'}.py")
+    source = starter_source(registry().arenas[arena], file)
     try:
         if not file.parent.exists():
             file.parent.mkdir(parents=True)
         with file.open("x", encoding="utf-8") as stream:
-            stream.write(source.replace("THIS_FILE", _safe_name(file)))
+            stream.write(source)
     except OSError as error:
         raise InputError(f"cannot write {file}: {error.strerror}") from None
     say(f"Wrote {file}. Try it with: {command('run', arena, file)}")
-
-
-def _safe_name(file: Path) -> str:
-    """The name, if it can stand in a docstring."""
-    return file.name if file.stem.replace("-", "_").isidentifier() else "FILE"
 
 
 @click.command()
