@@ -10,14 +10,18 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
+import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from arena import AgentEntry, Arena, Game, View, hookimpl
 from arena.scene import Scene
 from arena_pettingzoo.export.policy import Policy
 from arena_pettingzoo.extra import require_extra
+from arena_pettingzoo.games import facts
 from arena_pettingzoo.games.drawing import draw
-from arena_pettingzoo.games.rules import Observation, Setup, ZooRules
+from arena_pettingzoo.games.rules import MOST_SEATS, Observation, Setup, ZooRules
+from arena_pettingzoo.games.spaces import Discrete
 
 if TYPE_CHECKING:
     from arena_pettingzoo.export.environments import GymArena, ParallelArena
@@ -54,7 +58,7 @@ class Zoo(Arena[ZooRules]):
     observation = Observation
     action = Annotated[Any, Meta(description="A member of the seat's action space")]
     setup = Setup
-    seats = (1, 1000)
+    seats = (1, MOST_SEATS)
     field = ("random", "first")
 
     def game(self, rules: ZooRules, seats: int, seed: int) -> Game:
@@ -65,13 +69,29 @@ class Zoo(Arena[ZooRules]):
 
     def seat_range(self, rules: ZooRules) -> tuple[int, int]:
         require_extra()
-        from arena_pettingzoo.games.catalogue import count_seats
+        from arena_pettingzoo.games.catalogue import seat_names
 
-        seats = count_seats(rules.game, tuple(rules.options.items()))
+        seats = len(seat_names(rules))
         return seats, seats
 
+    def sides(self, rules: ZooRules) -> Sequence[int] | None:
+        require_extra()
+        from arena_pettingzoo.games.catalogue import seat_names
+
+        return facts.sides(rules.game, seat_names(rules))
+
+    def comparison_rules(self, rules: ZooRules) -> Mapping[str, object]:
+        if not facts.is_board_game(rules):
+            return {}
+        return {"opening": facts.OPENINGS[facts.family(rules.game)]}
+
     def forfeit(self, rules: ZooRules) -> float:
-        return rules.forfeit
+        return facts.forfeit(rules)
+
+    def action_mask(self, setup: Setup, observation: Observation) -> NDArray[np.bool_] | None:
+        if observation.mask is None or not isinstance(setup.actions, Discrete):
+            return None
+        return np.asarray(observation.mask, np.bool_)
 
     def draw(self, view: View) -> Scene:
         return draw(view)

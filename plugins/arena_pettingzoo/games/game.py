@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from arena import Game, derive, show
-from arena_pettingzoo.games.catalogue import describe, make_env
+from arena import Choices, Game, InputError, derive, show, stream
+from arena_pettingzoo.games.catalogue import describe, make_env, seat_names
 from arena_pettingzoo.games.rules import Observation, Setup, ZooRules
+from arena_pettingzoo.games.spaces import Discrete
 
 LARGEST_BOARD = 19
+OPENING_DRAWS = 200
 
 
 class ZooGame(Game):
@@ -17,14 +19,38 @@ class ZooGame(Game):
 
     def __init__(self, rules: ZooRules, seed: int) -> None:
         self.rules = rules
-        self.env = env = make_env(rules.game, rules.options, derive(seed, "game") % 2**31)
+        seat_names(rules)  # options that are too large are refused before they cost anything
+        self._open(seed)
+        if isinstance(space := self.spaces[0], Discrete) and all(s == space for s in self.spaces):
+            self.choices = Choices(space.count, first=space.first)
+
+    def _open(self, seed: int) -> None:
+        """Start the game and play its random opening. One that ends the game is drawn again."""
+        rng = stream(seed, "opening")
+        for _ in range(OPENING_DRAWS):
+            self._reset(seed)
+            for _ in range(self.rules.opening):
+                if self.turn is not None:
+                    self._play(self.spaces[self.turn].sample(rng, self.mask))
+                    self._next_turn()
+            if self.turn is not None or not self.rules.opening:
+                self.board = self._board()
+                return
+        raise InputError(
+            f"rule opening: {self.rules.game} is nearly always over after {self.rules.opening} "
+            "random moves. Choose fewer."
+        )
+
+    def _reset(self, seed: int) -> None:
+        self.env = env = make_env(self.rules.game, self.rules.options, derive(seed, "game") % 2**31)
         self.names = list(env.possible_agents)
         self.seats = {name: seat for seat, name in enumerate(self.names)}
         self.spaces = [describe(env.action_space(name)) for name in self.names]
         self.totals = [0.0] * len(self.names)
         self.moves = [0] * len(self.names)
         self.last: tuple[int, Any] | None = None
-        self.board = self._board()
+        self.terminated = False
+        """Whether the last seat to leave met the game's own end, and not a time limit."""
         self._next_turn()
 
     def _next_turn(self) -> None:
@@ -38,7 +64,9 @@ class ZooGame(Game):
                 self.mask = holder.get("action_mask", info.get("action_mask"))
                 self.turn = self.seats[env.agent_selection]
                 return
+            self.terminated = bool(ended)
             env.step(None)
+        self.terminated = self.terminated and not env.agents
         env.close()
 
     def setup(self, seat: int) -> Setup:
@@ -59,13 +87,19 @@ class ZooGame(Game):
     def step(self, actions: Mapping[int, Any]) -> None:
         (self.last,) = actions.items()
         seat, action = self.last
-        self.env.step(_copy(action, tuple))
-        for name, reward in self.env.rewards.items():
-            self.totals[self.seats[name]] += float(reward)
+        self._play(action)
         self.moves[seat] += 1
         self.time += 1
         self.board = self.board and self._board()
         self._next_turn()
+
+    def _play(self, action: Any) -> None:
+        self.env.step(_copy(action, tuple))
+        for name, reward in self.env.rewards.items():
+            self.totals[self.seats[name]] += float(reward)
+
+    def truncated(self) -> bool:
+        return not self.terminated
 
     def scores(self) -> list[float]:
         return self.totals.copy()
@@ -80,7 +114,7 @@ class ZooGame(Game):
         return {"move": self.last and [self.last[0], show(self.last[1])], "board": self.board}
 
     def _board(self) -> list[list[int]] | None:
-        """Where the first seat sees a plane of pieces per player: 0 is empty, else seat + 1."""
+        """Give the cells, if the first seat sees a plane for each: 0 is empty, else seat + 1."""
         if len(self.names) != 2 or self.names[0] not in self.env.agents:
             return None
         seen = self.env.observe(self.names[0])
@@ -94,7 +128,7 @@ class ZooGame(Game):
 
 
 def _copy(value: Any, sequence: type = list) -> Any:
-    """A copy in the types that a message has, so that every host shows agents the same."""
+    """Copy a value into the types that a message has, so that every host shows agents the same."""
     if isinstance(value, np.ndarray):
         return value.copy()
     if isinstance(value, np.generic):

@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 from arena import Rules
 from arena_pettingzoo.games.spaces import Space
 
+MOST_SEATS = 1000
+
 Option = bool | int | float
 """No text: a game could take it for a module or a path, and rules may come from a stranger."""
 
@@ -23,8 +25,12 @@ class ZooRules(Rules, frozen=True):
         int, Meta(ge=1, le=10_000_000, description="Moves of all seats after which a game is cut")
     ] = 100_000
     forfeit: Annotated[
-        float, Meta(ge=-1e12, le=1e12, description="The most that a faulted seat scores")
-    ] = -1.0
+        Annotated[float, Meta(ge=-1e12, le=1e12)] | None,
+        Meta(description="The most that a faulted seat scores; none is the game's lowest, or -1"),
+    ] = None
+    opening: Annotated[
+        int, Meta(ge=0, le=100, description="Random moves that open a game, drawn from its seed")
+    ] = 0
 
 
 class Setup(Struct, frozen=True):

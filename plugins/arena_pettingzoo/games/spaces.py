@@ -35,6 +35,8 @@ class Discrete(Struct, frozen=True, tag="discrete"):
         return self.first + (0 if mask is None else int(np.argmax(mask)))
 
     def sample(self, rng: np.random.Generator, mask: Any = None) -> Any:
+        if mask is None:
+            return self.first + int(rng.integers(self.count))
         legal = self.legal(mask) or [self.first]
         return legal[rng.integers(len(legal))]
 
@@ -56,9 +58,9 @@ class Box(Struct, frozen=True, tag="box"):
         whole = self.low.dtype.kind != "f"
         sound = cast == array if whole else np.isfinite(cast)
         if not (sound & (self.low <= cast) & (cast <= self.high)).all():
+            numbers = "whole numbers" if whole else "numbers"
             raise IllegalActionError(
-                f"action {show(action)} is not {'whole ' * whole}numbers from {show(self.low)} "
-                f"to {show(self.high)}"
+                f"action {show(action)} is not {numbers} from {show(self.low)} to {show(self.high)}"
             )
         return cast
 

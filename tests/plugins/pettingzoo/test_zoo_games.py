@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import arena_tournaments
-from arena import Agent, IllegalActionError
+from arena import Agent, IllegalActionError, InputError
 from arena.catalogue.registry import registry
 from arena.testing import Entry, check_agent, check_arena, play
 
@@ -18,7 +18,7 @@ pytest.importorskip("pettingzoo")
 import pettingzoo
 from gymnasium import spaces
 
-from arena_pettingzoo.games.catalogue import count_seats, describe
+from arena_pettingzoo.games.catalogue import checked_names, describe
 
 
 class Always(Agent):
@@ -147,7 +147,7 @@ def third_party(workspace, monkeypatch):
     monkeypatch.syspath_prepend(workspace)
     yield workspace / "imported"
     sys.modules.pop("other_game", None)
-    count_seats.cache_clear()
+    checked_names.cache_clear()
 
 
 def test_rules_cannot_import_a_module_but_the_operator_can(cli, third_party, monkeypatch):
@@ -176,6 +176,7 @@ def test_a_results_file_cannot_import_a_module(cli, third_party):
         ("game=conect_four", "The nearest: classic/connect_four-v3"),
         ('options={"render_mode": "human"}', "rule options"),
         ('options={"num_actions": 4}', "must be an odd number"),
+        ('options={"num_actions": 1000000001}', "is too large"),
     ],
 )
 def test_bad_rules_are_named(cli, rule, message):
@@ -199,3 +200,52 @@ main(["run", "pettingzoo"])
             "In Arena's folder, run: pip install '.[pettingzoo]'"
         ],
     )
+
+
+def first_board(seed, entrants=("first", "random"), **rules):
+    match = play("pettingzoo", entrants, preset="connect-four", rules=rules, seed=seed)
+    return np.array(match.view().frames[0].snapshot["board"])
+
+
+def test_an_opening_comes_from_the_seed_alone():
+    boards = [first_board(seed, opening=4) for seed in range(6)]
+    assert all(np.bincount(board.ravel()).tolist() == [38, 2, 2] for board in boards)
+    assert len({board.tobytes() for board in boards}) == 6
+    assert (first_board(0, ("random", "first"), opening=4) == boards[0]).all()
+    assert not first_board(0).any()
+
+
+def test_an_opening_never_ends_the_game():
+    check_arena("pettingzoo", preset="tictactoe", rules={"opening": 2})
+    for seed in range(10):
+        match = play(
+            "pettingzoo", ["first", "random"], preset="tictactoe", rules={"opening": 8}, seed=seed
+        )
+        assert [seat.metrics["moves"] for seat in match.seats] == [1, 0]
+    with pytest.raises(InputError, match="over after 9 random moves"):
+        play("pettingzoo", ["first", "random"], preset="tictactoe", rules={"opening": 9})
+
+
+@pytest.mark.parametrize(
+    ("rules", "lowest"),
+    [({}, -15), ({"options": {"max_cycles": 40}}, -40), ({"forfeit": -99}, -99)],
+)
+def test_the_forfeit_is_the_lowest_score_of_the_game(rules, lowest):
+    faulted, _ = play("pettingzoo", [always(7), always(2)], rules=rules).seats
+    assert (faulted.fault.kind, faulted.score) == ("illegal", lowest)
+
+
+@pytest.mark.parametrize(
+    ("game", "sides"),
+    [
+        ("simple_tag", [0, 0, 0, 1]),
+        ("mpe2.simple_crypto_v3", [0, 1, 1]),
+        ("mpe/simple_world_comm-v3", [0, 0, 0, 0, 1, 1]),
+        ("simple_spread", [0, 0, 0]),
+        ("connect_four_v3", None),
+    ],
+)
+def test_the_particle_games_are_found_with_their_sides(game, sides):
+    pytest.importorskip("mpe2")
+    arena = registry().arenas["pettingzoo"]
+    assert arena.sides(arena.rules(game=game)) == sides
