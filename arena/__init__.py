@@ -15,6 +15,7 @@ from arena.game import Game
 from arena.hooks import AgentEntry, FormatEntry, StudyEntry, hookimpl
 from arena.intervals import half_width
 from arena.limits import NOTE_NUMBERS
+from arena.probe import probe
 from arena.records.results import Fault, MatchRecord, SeatResult
 from arena.records.view import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
@@ -60,6 +61,7 @@ __all__ = [
     "half_width",
     "hookimpl",
     "judge",
+    "probe",
     "show",
     "stream",
 ]

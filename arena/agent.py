@@ -15,6 +15,7 @@ from arena.definition import Arena, TimeLimits
 
 if TYPE_CHECKING:
     from arena.actions import Choices
+    from arena.forward_model import ModelBuilder
     from arena.task import Task
 
 
@@ -53,6 +54,16 @@ class Seat:
         if task is None or self.arena is None:
             return task
         return task.adapted(partial(self.arena.adapter, self))
+
+    @cached_property
+    def forward_model(self) -> ModelBuilder:
+        """Call this with an observation, for a game that can be copied, stepped and scored.
+
+        Its first use may load compiled code, so an agent with short moves fetches it in `start`.
+        """
+        if self.arena is None or not self.arena.has_forward_model(self.rules):
+            raise NotImplementedError("this arena has no forward model under these rules")
+        return self.arena.forward_model(self.rules, self.setup, self.index, self.count, self.rng)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import pluggy
 
@@ -18,10 +18,15 @@ class AgentEntry:
     """A named agent. Its `module:Class` reference is imported only where it plays."""
 
     arena: str | None
-    """None registers a learner for every arena that has a task."""
+    """None registers it for every arena that has what it `needs`."""
     name: str
     reference: str
     summary: str
+    needs: Literal["task", "forward model"] = "task"
+
+    @property
+    def is_learner(self) -> bool:
+        return self.arena is None and self.needs == "task"
 
 
 @dataclass(frozen=True)

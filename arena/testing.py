@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.catalogue.registry import registry
 from arena.checks.agent import check_entrant, opponents_for
+from arena.checks.forward_model import check_forward_model
 from arena.checks.game import check_game
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
@@ -81,7 +82,8 @@ def check_arena(
     """Assert that an arena keeps its contract, with any starter playing and with a seat faulted.
 
     Its games must repeat from a seed, replay from their actions, send what their types declare,
-    share no array with agents, accept the idle action, give finite numbers, and draw.
+    share no array with agents, accept the idle action, give finite numbers, and draw. A forward
+    model must agree with the game, and its copies must be sound.
     """
     definition, terms = registry().arenas[arena], _brief(arena, rules, preset, "inline")
     with Hosts() as hosts, tempfile.TemporaryDirectory() as folder:
@@ -101,6 +103,7 @@ def check_arena(
                     if seat.fault and seat.entrant != absent.number:
                         raise MismatchError(f"{seat.label}, {seat.fault.reason}\n{seat.log}")
                 check_game(plan, record)
+                check_forward_model(plan, record)
                 verify(record, hosts, blobs.__getitem__)
             except MismatchError as error:
                 raise AssertionError(f"{arena}: {error}") from None

@@ -97,7 +97,7 @@ class Registry:
         ]
 
     def agents(self, arena: Arena[Any]) -> Names[AgentEntry]:
-        """The agents of one arena, and the learners whose names it does not use for its own."""
+        """Give an arena's agents, and the generic ones whose names it does not use itself."""
         if arena.name not in self._agents:
             offered = self._offered(AgentEntry)
             own = {name for _, name, entry in offered if entry.arena == arena.name}
@@ -111,7 +111,7 @@ class Registry:
 
     def learners(self) -> list[AgentEntry]:
         """The agents that are registered for every arena with a task."""
-        return [entry for _, _, entry in self._offered(AgentEntry) if entry.arena is None]
+        return [entry for _, _, entry in self._offered(AgentEntry) if entry.is_learner]
 
     def formats(self, built_in: Iterable[FormatEntry]) -> Names[FormatEntry]:
         """The formats that come with Arena, and those of the plugins."""

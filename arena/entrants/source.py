@@ -177,7 +177,7 @@ def _registered_source(arena: Arena[Any], name: str, blobs: Blobs) -> Source:
     source = _module_source(entry.reference, blobs)
     if not source.is_installed:
         return source
-    return Source("registered", name, source.content, arena.name, learner=entry.arena is None)
+    return Source("registered", name, source.content, arena.name, learner=entry.is_learner)
 
 
 def _module_source(reference: str, blobs: Blobs) -> Source:

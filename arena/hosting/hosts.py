@@ -30,7 +30,7 @@ from arena.hosting.sandbox.scratch import erase
 from arena.hosting.stream_player import StreamPlayer
 from arena.hosting.submissions import Submissions
 from arena.hosting.wire import FrameWire
-from arena.inputs.rules import has_task, public_rules
+from arena.inputs.rules import has_task, public_rules, typed_public_rules
 from arena.limits import Resources
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
@@ -193,6 +193,7 @@ class Hosts:
         An agent that merely fails to load is not refused. It will fault in its matches.
         """
         _check_learners(terms, entrants)
+        _check_searchers(terms, entrants)
         self.check_tools(entrants, fetch)
         for entrant in entrants:
             if self.host_for(terms, entrant) == "confined":
@@ -241,10 +242,23 @@ def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
     arena = terms.playable_arena()
     if not has_task(arena, terms.rules):
         entries = registry().agents(arena).items.values()
-        learners = {entry.reference for entry in entries if entry.arena is None}
+        learners = {entry.reference for entry in entries if entry.is_learner}
         for entrant in entrants:
             if entrant.source.target in learners:
                 raise InputError(
                     f"{entrant.label} is a learner, and {arena.name} has no practice task under "
                     f"these rules. See `arena list {arena.name}`."
                 )
+
+
+def _check_searchers(terms: Conditions, entrants: Sequence[Entrant]) -> None:
+    """Refuse a registered agent that needs a forward model where there is none."""
+    arena = terms.playable_arena()
+    entries = registry().agents(arena).items.values()
+    searchers = {entry.reference for entry in entries if entry.needs == "forward model"}
+    for entrant in entrants:
+        searches = entrant.source.target in searchers
+        if searches and not arena.has_forward_model(typed_public_rules(arena, terms.rules)):
+            raise InputError(
+                f"{entrant.label} needs a forward model, which these rules of {arena.name} lack"
+            )

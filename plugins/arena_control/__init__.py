@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from importlib import resources
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
@@ -10,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from arena import AgentEntry, Arena, Game, StudyEntry, TimeLimits, View, hookimpl
+from arena import AgentEntry, Arena, Game, ModelBuilder, StudyEntry, TimeLimits, View, hookimpl
 from arena.scene import Scene
 from arena_control.drawing import draw_car, draw_pole
 from arena_control.rules import CAR_STEPS, CarObservation, ControlRules, PoleObservation, PoleRules
@@ -52,6 +53,13 @@ class MountainCar(Arena[ControlRules]):
     def forfeit(self, rules: ControlRules) -> float:
         return -CAR_STEPS
 
+    def forward_model(
+        self, rules: ControlRules, setup: None, seat: int, seats: int, rng: np.random.Generator
+    ) -> ModelBuilder:
+        from arena_control.model import CarModel
+
+        return partial(CarModel, rules, rng)
+
     def draw(self, view: View) -> Scene:
         return draw_car(view)
 
@@ -90,6 +98,13 @@ class DoublePole(Arena[PoleRules]):
 
     def time_limits(self, rules: PoleRules) -> TimeLimits:
         return TimeLimits(match=max(120.0, 0.005 * rules.steps))
+
+    def forward_model(
+        self, rules: PoleRules, setup: None, seat: int, seats: int, rng: np.random.Generator
+    ) -> ModelBuilder:
+        from arena_control.model import PoleModel
+
+        return partial(PoleModel, rules, rng)
 
     def draw(self, view: View) -> Scene:
         return draw_pole(view)

@@ -70,6 +70,9 @@ class ControlGame(Game):
             self.running[ended] = False
             self.left -= int(count)
 
+    def truncated(self) -> bool:
+        return self.left > 0
+
     def steps(self) -> Ints:
         """The steps that each body has taken."""
         return np.where(self.running, self.time, self.lengths)

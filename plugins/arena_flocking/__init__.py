@@ -5,11 +5,23 @@ After Christopher Naughton, "Multi-Agent Flocking Behavior using a Modified POMD
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
+import numpy as np
 from msgspec import Meta
 
-from arena import AgentEntry, Arena, Game, Seat, StudyEntry, TimeLimits, View, hookimpl
+from arena import (
+    AgentEntry,
+    Arena,
+    Game,
+    ModelBuilder,
+    Seat,
+    StudyEntry,
+    TimeLimits,
+    View,
+    hookimpl,
+)
 from arena.adapter import Adapter
 from arena.scene import Scene
 from arena_flocking.drawing import draw
@@ -74,6 +86,13 @@ class Flocking(Arena[FlockingRules]):
 
         return FlockAdapter(seat)
 
+    def forward_model(
+        self, rules: PublicRules, setup: None, seat: int, seats: int, rng: np.random.Generator
+    ) -> ModelBuilder:
+        from arena_flocking.model import FlockingModel
+
+        return partial(FlockingModel, rules, seat, rng)
+
     def draw(self, view: View) -> Scene:
         return draw(view)
 
@@ -89,6 +108,7 @@ def arena_agents() -> list[AgentEntry]:
         AgentEntry("flocking", name, f"arena_flocking.agents.{reference}", summary)
         for name, reference, summary in [
             ("still", "baselines:Still", "Never moves"),
+            ("random", "baselines:Random", "Accelerates at random"),
             ("boids", "baselines:Boids", "Reynolds's cohesion, alignment and separation"),
             ("pomdp", "pomdp:Pomdp", "The paper's agent: beliefs, a beam and a short lookahead"),
             ("tracker", "tracker.agent:Tracker", "Infers the leader's motion, and plans far ahead"),

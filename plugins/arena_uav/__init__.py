@@ -3,13 +3,24 @@
 The mission is that of the paper on the intelligent cooperative control architecture (iCCA).
 """
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from arena import AgentEntry, Arena, Game, Seat, StudyEntry, TimeLimits, View, hookimpl
+from arena import (
+    AgentEntry,
+    Arena,
+    Game,
+    ModelBuilder,
+    Seat,
+    StudyEntry,
+    TimeLimits,
+    View,
+    hookimpl,
+)
 from arena.adapter import Adapter
 from arena.scene import Scene
 from arena_uav.rules import Observation, UavRules
@@ -77,6 +88,14 @@ class Uav(Arena[UavRules]):
         from arena_uav.adapter import UavAdapter
 
         return UavAdapter(seat)
+
+    def forward_model(
+        self, rules: UavRules, setup: Scenario, seat: int, seats: int, rng: np.random.Generator
+    ) -> ModelBuilder:
+        from arena_uav.model import UavModel
+
+        setup.moves(setup.base, 1)  # a large scenario works out its routes now, not in a move
+        return partial(UavModel, rules, setup, seat, rng)
 
     def draw(self, view: View) -> Scene:
         from arena_uav.drawing import draw

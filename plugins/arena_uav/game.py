@@ -1,11 +1,12 @@
 """A match: several missions on one scenario, flown by one team or by rivals."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from msgspec import structs, to_builtins
 
 from arena import Choices, Game, IllegalActionError, show, stream
+from arena.arrays import Floats
 from arena_uav.dynamics import fly
 from arena_uav.exact import optimum
 from arena_uav.random_scenarios import random_scenario
@@ -31,6 +32,10 @@ class Mission:
         self.luck = [rng.random((chart.horizon, len(chart.site))) for rng in luck]
 
     def step(self, actions: Mapping[int, list[int]]) -> None:
+        self.advance(actions, [drawn[self.time] for drawn in self.luck])
+
+    def advance(self, actions: Mapping[int, list[int]], luck: Sequence[Floats] | Floats) -> None:
+        """Make one move, with a uniform number for each team and target."""
         hits = np.zeros((len(self.luck), len(self.collected)), np.bool_)
         for team in self.flying:
             reward, self.crashed[team] = fly(
@@ -40,7 +45,7 @@ class Mission:
                 self.fuel[team],
                 self.collected,
                 np.array(actions[team], np.int64),
-                self.luck[team][self.time],
+                luck[team],
                 hits[team],
             )
             self.returns[team] += reward
@@ -56,14 +61,20 @@ class Mission:
 
 class UavGame(Game):
     def __init__(self, rules: UavRules, seats: int, seed: int) -> None:
-        self.scenario = scenario = rules.fixed or random_scenario(
+        scenario = rules.fixed or random_scenario(
             stream(seed, "scenario"), rules.uavs, rules.nodes, rules.horizon
         )
-        self.episodes = rules.episodes
+        luck = [stream(seed, "luck", seat) for seat in range(seats)]
+        self._begin(scenario, rules.episodes, 0, luck)
+
+    def _begin(
+        self, scenario: Scenario, episodes: int, episode: int, luck: list[np.random.Generator]
+    ) -> None:
+        self.scenario, self.episodes, self.luck = scenario, episodes, luck
+        seats = len(luck)
         self.choices = Choices(scenario.nodes, (len(scenario.fuel),), first=1)
-        self.luck = [stream(seed, "luck", seat) for seat in range(seats)]
         self.rivals = [np.delete(np.arange(seats), seat) for seat in range(seats)]
-        self.mission = Mission(scenario, 0, self.luck)
+        self.mission = Mission(scenario, episode, luck)
         self.shown = self.mission
         """The mission of the last step, so that viewers see how each one ends."""
         self.banked = [0.0] * seats

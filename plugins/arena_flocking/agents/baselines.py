@@ -25,6 +25,13 @@ class Still(Agent):
         return 0, 0
 
 
+class Random(Agent):
+    """Accelerates at random."""
+
+    def act(self, observation: Observation) -> NDArray[np.int64]:
+        return self.seat.rng.integers(-1, 2, size=2)
+
+
 @dataclass
 class Boids(Agent):
     """The three rules of Craig Reynolds, "Flocks, Herds, and Schools", with a leader to follow.
