@@ -88,14 +88,12 @@ def _input_line(tree: ast.Module) -> int | None:
 
 
 def _unguarded(tree: ast.Module) -> Iterator[ast.AST]:
-    """Walk a file, but not its `try` blocks, nor what is for scripts or type checkers only."""
+    """Walk a file, but not its `try` blocks, nor what is for type checkers only."""
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.If):
-            names = {each.id for each in ast.walk(node.test) if isinstance(each, ast.Name)}
-            if names & {"__name__", "TYPE_CHECKING"}:
-                continue
+        if isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test):
+            continue
         if not isinstance(node, ast.Try):
             yield node
             pending.extend(ast.iter_child_nodes(node))

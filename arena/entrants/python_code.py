@@ -27,14 +27,27 @@ def parse(code: bytes | str) -> ast.Module | None:
 
 
 def parse_files(files: Mapping[str, bytes]) -> Trees:
-    """Parse the valid Python files, from the top folder down, within the limit on documents."""
+    """Parse the valid Python files, from the top folder down, within the limit on documents.
+
+    What a file does only when it runs as a script is left out.
+    """
     trees, room = {}, limits.DOCUMENT
     for path in sorted(filter(is_python, files), key=lambda path: (path.count("/"), path)):
         if len(files[path]) <= room:
             room -= len(files[path])
             if tree := parse(files[path]):
+                tree.body = [node for node in tree.body if not _is_script_only(node)]
                 trees[path] = tree
     return trees
+
+
+def _is_script_only(node: ast.stmt) -> bool:
+    match node:
+        case ast.If(
+            ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")]), _, []
+        ):
+            return True
+    return False
 
 
 class Imports:
@@ -88,7 +101,13 @@ def loaded_files(main: str, files: Mapping[str, bytes], trees: Trees) -> list[st
         by_module.setdefault(module, []).append(path)
     loaded = [main]
     for path in loaded:  # the list grows as each file's imports are reached
-        names = Imports(trees[path]).names if path in trees else ()
+        if path not in trees:
+            continue
+        # Text may name a module for `importlib`.
+        constants = (node for node in ast.walk(trees[path]) if isinstance(node, ast.Constant))
+        names = Imports(trees[path]).names | {
+            str(n.value) for n in constants if n.value in by_module
+        }
         for part in sorted(
             {part for name in names if not is_arenas(name) for part in name.split(".")}
         ):
