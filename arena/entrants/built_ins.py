@@ -8,7 +8,8 @@ from typing import Any
 from arena.catalogue.registry import registry
 from arena.definition import Arena
 from arena.entrants.python_code import Imports, is_python, loaded_files, parse_files
-from arena.entrants.submission import Files
+from arena.entrants.source import Fetch, Source
+from arena.entrants.submission import Files, unpack
 
 _LOOK_UP = "agent_class"
 
@@ -38,6 +39,14 @@ def imported_built_ins(arena: Arena[Any], main: str, files: Files) -> list[str]:
     return sorted(agents or modules)
 
 
+def barring_built_ins(arena: Arena[Any], source: Source, fetch: Fetch) -> Source:
+    """Give a submission as it is or, if it imports a built-in agent, as one that cannot load."""
+    if names := imported_built_ins(arena, source.module, unpack(fetch(source.content))):
+        reason = f"it imports built-in code ({', '.join(names)}), which the organiser has barred"
+        return Source("broken", reason)
+    return source
+
+
 def _is_the_class(dotted: str, module: str, attribute: str) -> bool:
     """A plugin's top package may offer the class as well as its own module does."""
     package = module.partition(".")[0]
@@ -60,16 +69,16 @@ def _dotted_names(tree: ast.Module, imports: Imports) -> set[str]:
 def _looked_up(tree: ast.Module, imports: Imports) -> Iterator[str]:
     """Yield the name in each call of `agent_class`, or the function's own if that is hidden."""
 
-    def is_look_up(name: str) -> bool:
+    def is_look_up(node: ast.expr) -> bool:
+        name = imports.full_name(node)
         return name.startswith("arena.") and name.endswith(f".{_LOOK_UP}")
 
     named = set()
     for node in ast.walk(tree):  # a call comes before its parts
-        if isinstance(node, ast.Call) and is_look_up(imports.full_name(node.func)):
+        if isinstance(node, ast.Call) and is_look_up(node.func):
             given = [*node.args[1:], *(each.value for each in node.keywords if each.arg == "name")]
             if given and isinstance(given[0], ast.Constant):
                 named.add(node.func)
                 yield str(given[0].value)
-        elif isinstance(node, ast.Attribute | ast.Name) and node not in named:
-            if is_look_up(imports.full_name(node)):
-                yield f"an agent from arena.{_LOOK_UP}"
+        elif isinstance(node, ast.Attribute | ast.Name) and node not in named and is_look_up(node):
+            yield f"an agent from arena.{_LOOK_UP}"

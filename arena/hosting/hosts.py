@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self, get_args
 
+from msgspec import structs
+
 from arena.catalogue.registry import registry
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Fetch, Source
@@ -74,6 +76,7 @@ class Hosts:
         self._fork_clients: dict[bool, ForkClient] = {}
         self._submissions: Submissions | None = None
         self._programs: dict[tuple[Source, bool], Program | FaultError] = {}
+        self._barring: dict[tuple[str, Source], Source] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -106,6 +109,7 @@ class Hosts:
         """A fresh player for an entrant: at the end of `stream` if there is one, else local."""
         if stream is not None:
             return StreamPlayer(note_log, None, FrameWire(stream), terms.limits)
+        entrant = self._unless_barred(terms, entrant, fetch)
         load, host = self.load_message(terms, entrant, seed, fetch), self.host_for(terms, entrant)
         if host == "inline":
             return InlinePlayer(note_log, load)
@@ -217,6 +221,15 @@ class Hosts:
                     missing.append(f"{entrant.label}: {error}")
         if missing:
             raise MissingToolError("\n".join(missing))
+
+    def _unless_barred(self, terms: Conditions, entrant: Entrant, fetch: Fetch) -> Entrant:
+        if terms.built_ins or entrant.house or entrant.source.kind != "submission":
+            return entrant
+        from arena.entrants.built_ins import barring_built_ins
+
+        if (key := (terms.arena, entrant.source)) not in self._barring:
+            self._barring[key] = barring_built_ins(terms.playable_arena(), entrant.source, fetch)
+        return structs.replace(entrant, source=self._barring[key])
 
     def _project(self, entrant: Entrant, fetch: Fetch) -> Project:
         folder = self._unpacked().get(entrant.source.content, fetch).folder

@@ -22,6 +22,8 @@ class Conditions(Struct, frozen=True):
     rules: dict[str, Any]
     limits: TimeLimits
     host: Host
+    built_ins: bool = True
+    """Whether a submission outside the house may import a built-in agent."""
 
     def playable_arena(self) -> Arena[Any]:
         """The installed arena, unless its rules have changed since."""
