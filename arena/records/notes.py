@@ -69,10 +69,14 @@ class NoteLog:
             self._on_note()
 
     def notes(self) -> Notes:
-        """What is kept. Past the limit on numbers, the largest series gives way first."""
+        """What is kept. Past the limit on numbers, the largest series gives way first.
+
+        Another thread may ask for this while the seat goes on noting.
+        """
         notes = {
             name: series.items + ([] if series.items[-1] is series.last else [series.last])
-            for name, series in self._series.items()
+            for name, series in list(self._series.items())
+            if series.items
         }
         sizes = {name: _numbers_in(series) for name, series in notes.items()}
         while sum(sizes.values()) > limits.NOTE_NUMBERS_KEPT:

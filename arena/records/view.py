@@ -1,7 +1,7 @@
 """What viewers get of a match: a bounded number of frames, and what the agents noted."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, structs
 
@@ -62,3 +62,15 @@ class View(Struct):
             for name, series in earlier.items():
                 notes[seat][name] = series + notes[seat].get(name, [])
         return structs.replace(self, notes=notes)
+
+
+class LiveMatch(Struct):
+    """A match that is being played. Its result will have the same `id`."""
+
+    id: str
+    view: View
+    visible: Literal["everything", "snapshots", "scores", "clock"]
+    """What the view holds. `snapshots` lacks the notes, and `scores` lacks the snapshots too.
+
+    With `clock` there is one frame, whose scores are empty. See `Game.public`.
+    """

@@ -139,7 +139,7 @@ async function startReplay(element) {
     (main ? document : element).addEventListener("keydown", (event) => player.press(event));
     if (main) addEventListener("hashchange", () => player.followLink());
     if (main && player.followLink()) return;
-    if (main && !prefersStill) player.play();
+    if (element.closest("[data-main-replay], [data-autoplay]") && !prefersStill) player.play();
     else player.show(player.last);
   } catch (error) {
     const message = Object.assign(document.createElement("p"), { className: "alert" });

@@ -36,6 +36,22 @@ class Frames(Struct):
     """Each frame's pieces, by their places in `pieces`."""
 
 
+class Figures:
+    """Draws the scenes of successive frames. Each plot is drawn once, and then repeated."""
+
+    def __init__(self, badges: Badges) -> None:
+        self.badges = badges
+        self._plots: dict[tuple[int, str], str] = {}
+
+    def draw(self, scene: Scene) -> list[str]:
+        figures = []
+        for place, part in enumerate(scene[:MOST_PARTS]):
+            figures.append(self._plots.get((place, part.title)) or figure_html(part, self.badges))
+            if isinstance(part, Series):
+                self._plots[place, part.title] = figures[-1]
+        return figures
+
+
 def replay_html(
     arena: str, replay: Replay, labels: Sequence[str] = (), notes: bool = False
 ) -> Html:
@@ -53,8 +69,8 @@ def player_html(
 ) -> Html:
     """The last frame, which the script brings to life. `source` says where the frames are."""
     badges = Badges(labels, replay.view.labels)
-    pieces = [final_scores(replay.seats, badges)]
-    pieces += [figure_html(part, badges) for part in _scene(arena, replay.view, notes)]
+    figures = Figures(badges).draw(_scene(arena, replay.view, notes))
+    pieces = [final_scores(replay.seats, badges), *figures]
     return Html(
         f'<div class="replay" {source}><div class="scene moment">{"".join(pieces)}</div></div>',
         scripted=True,
@@ -69,28 +85,25 @@ def packed_frames(
     chosen = _chosen_frames(view, _scene(arena, view, notes), badges)
     stride, digits = -(-len(chosen) // PLOT_DRAWINGS), digits_for(view.frames[-1].scores)
     places: dict[str, int] = {}
-    plots: dict[tuple[int, str], str] = {}
     frames = []
     for order, index in enumerate(chosen):
         so_far, is_last = view.until(index), index == chosen[-1]
         if is_last or order % stride == 0:
-            plots.clear()
+            figures = Figures(badges)
         pieces = [final_scores(replay.seats, badges) if is_last else scores(so_far, badges, digits)]
-        for place, part in enumerate(_scene(arena, so_far, notes)):
-            pieces.append(plots.get((place, part.title)) or figure_html(part, badges))
-            if isinstance(part, Series):
-                plots[place, part.title] = pieces[-1]
+        pieces += figures.draw(_scene(arena, so_far, notes))
         frames.append([places.setdefault(piece, len(places)) for piece in pieces])
     times = [view.frames[index].time for index in chosen]
     return gzip.compress(json.encode(Frames(list(places), times, frames)), 6, mtime=0)
 
 
 def _scene(arena: str, view: View, notes: bool) -> Scene:
-    return (match_scene(arena, view)[0] if notes else main_scene(arena, view))[:MOST_PARTS]
+    return match_scene(arena, view)[0] if notes else main_scene(arena, view)
 
 
 def _chosen_frames(view: View, last: Scene, badges: Badges) -> list[int]:
-    size = sum(len(figure_html(part, badges)) for part in last if not isinstance(part, Series))
+    pictures = [part for part in last[:MOST_PARTS] if not isinstance(part, Series)]
+    size = sum(len(figure_html(part, badges)) for part in pictures)
     most = max(FEWEST_FRAMES, min(MOST_FRAMES, MOST_CHARACTERS // max(size, 1)))
     count = len(view.frames)
     return [round(place) for place in np.linspace(0, count - 1, min(count, most)).tolist()]

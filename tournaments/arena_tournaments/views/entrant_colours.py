@@ -22,7 +22,11 @@ _COLOURS = (
 )
 SHAPES = "●■▲◆▼★✚"
 _POINT = re.compile(r" \[.+=.+\]$")
-"""What a sweep adds to a label. An entrant keeps its badge at every point."""
+
+
+def without_point(label: str) -> str:
+    """A label without what a sweep adds to it. An entrant keeps its badge at every point."""
+    return _POINT.sub("", label)
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,12 @@ class Badges:
     """`labels` are a tournament's entrants, and `seats` those of the match that is being drawn."""
 
     def __init__(self, labels: Sequence[str] = (), seats: Sequence[str] = ()) -> None:
-        names = dict.fromkeys(_POINT.sub("", label) for label in [*labels, *seats])
+        names = dict.fromkeys(without_point(label) for label in [*labels, *seats])
         self._places = {name: place for place, name in enumerate(names)}
         self.seats = seats
 
     def named(self, label: str) -> Badge | None:
-        place = self._places.get(_POINT.sub("", label))
+        place = self._places.get(without_point(label))
         return None if place is None else Badge(place)
 
     def seated(self, seat: int | None) -> Badge | None:

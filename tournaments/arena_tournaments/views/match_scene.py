@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.catalogue.registry import registry
 from arena.errors import InputError
-from arena.records.view import PRACTICE, Note, Notes, View
+from arena.records.view import PRACTICE, LiveMatch, Note, Notes, View
 from arena.scene import Line, Matrix, Part, Scene, Series, Table
 from arena_tournaments.feed import Practice
 
@@ -29,6 +29,16 @@ def main_scene(arena: str, view: View) -> Scene:
     if not any(isinstance(part, Series) and part.lines == scores.lines for part in scene):
         scene.append(scores)
     return scene
+
+
+def live_scene(arena: str, match: LiveMatch) -> Scene:
+    """As much of `main_scene` as viewers may see while the match is played."""
+    if match.visible in ("everything", "snapshots"):
+        return main_scene(arena, match.view)
+    hidden = "The scores and the picture are" if match.visible == "clock" else "The picture is"
+    why = [[f"{hidden} hidden until the match ends,"], ["since a player could be watching."]]
+    notice = Table(f"Step {match.view.frames[-1].time:,}", [""], why)
+    return [notice] if match.visible == "clock" else [_scores(match.view), notice]
 
 
 def practice_scene(practices: Sequence[Practice]) -> Scene:
