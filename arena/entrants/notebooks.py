@@ -63,7 +63,8 @@ def _code_cells(name: str, content: bytes) -> list[tuple[int, str]]:
     import nbformat
 
     try:
-        notebook = nbformat.convert(nbformat.reader.reads(content.decode("utf-8-sig")), 4)
+        text = content.decode("utf-8-sig")
+        notebook = nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
         cells = [
             (number, cell.source.encode().decode())
             for number, cell in enumerate(notebook.cells, 1)
