@@ -1,7 +1,7 @@
 """One running instance of an arena."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from arena.actions import Choices
@@ -49,6 +49,14 @@ class Game(ABC):
     @abstractmethod
     def scores(self) -> Sequence[float]:
         """Each seat's score so far. Higher is better."""
+
+    def walkover(self, faulted: Set[int]) -> Sequence[float] | None:
+        """Every seat's final score, if the game ends here because these seats have faulted.
+
+        A game that is won or lost gives the survivor the score of a win. None plays on, with the
+        idle action in the faulted seats. This changes nothing in the game.
+        """
+        return None
 
     def metrics(self, seat: int) -> Mapping[str, float]:
         """Further finite numbers about `seat`, once the game is over."""

@@ -7,41 +7,69 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from arena.arrays import Floats, Ints
 from arena_pettingzoo import gym_env, parallel_env
 from arena_tournaments import run
-from arena_tournaments.formats.compare import Look, look, seeds_at_next_look
-from arena_tournaments.running.resolve import COMPARE_SEEDS
+from arena_tournaments.formats import race as races
+from arena_tournaments.formats.compare import MOST_SEEDS, is_over, seeds_at_next_look
+from arena_tournaments.ranking.verdict import Look, look
 from benchmarks.measure import Row, cpu_seconds
 
-RUNS = 4_000
+RUNS = 1_000
 TOURNAMENTS = 1_000
 
-Luck = Callable[[np.random.Generator, int], NDArray[np.float64]]
+Luck = Callable[[np.random.Generator, int], Floats]
 
 LUCK: dict[str, Luck] = {
-    "normal scores": lambda rng, n: rng.normal(size=n),
-    "uniform scores": lambda rng, n: rng.uniform(size=n),
-    "heavy-tailed scores": lambda rng, n: rng.lognormal(sigma=2, size=n),
-    "a crash on one seed in ten": lambda rng, n: rng.normal(size=n) - 800 * (rng.random(n) < 0.1),
+    "normal scores": lambda rng, n: rng.normal(100, 20, n).clip(0, 200),
+    "exponential scores": lambda rng, n: rng.exponential(100, n),
+    "lognormal scores": lambda rng, n: 100 * rng.lognormal(-0.5, 1, n),
+    "a disaster on one seed in ten": lambda rng, n: (rng.random(n) > 0.1) * 100 / 0.9,
+    "a disaster on one seed in fifty": lambda rng, n: (rng.random(n) > 0.02) * 100 / 0.98,
 }
+"""Scores with a mean of 100, in a game whose forfeit is 0."""
 
 
-def settle(differences: NDArray[np.float64], margin: float = 0.0) -> Look:
-    """The look at which a comparison with these differences stops."""
-    seeds, zeros = 0, np.zeros(len(differences))
+def settle(a: Floats, b: Floats, margin: float | None = None) -> Look:
+    """The look at which a comparison with these scores stops."""
+    seeds = 0
     while True:
-        seeds = seeds_at_next_look(seeds, len(differences))
-        last = look(differences[:seeds], zeros[:seeds], margin)
-        if last.verdict != "undecided" or seeds == len(differences):
+        seeds = seeds_at_next_look(seeds, len(a))
+        last = look(a[:seeds], b[:seeds], margin, 0.0)
+        if is_over(last, False, len(a)):
             return last
 
 
-def false_alarms(luck: Luck, runs: int, rng: np.random.Generator) -> float:
-    """How often two agents with the same luck are called different."""
-    ends = (settle(luck(rng, COMPARE_SEEDS) - luck(rng, COMPARE_SEEDS)) for _ in range(runs))
-    return sum(end.verdict == "better" for end in ends) / runs
+def wrongly_named(luck: Luck, deficit: float, runs: int, rng: np.random.Generator) -> float:
+    """How often a lucky agent is misjudged against a steady one that earns `deficit` more.
+
+    With no deficit, naming either is wrong.
+    """
+    steady = np.full(MOST_SEEDS, 100 + deficit)
+    ends = (settle(luck(rng, MOST_SEEDS), steady) for _ in range(runs))
+    return sum(e.verdict == "better" and (e.difference > 0 or not deficit) for e in ends) / runs
+
+
+def race(spread: float, rng: np.random.Generator) -> tuple[float, float, float]:
+    """Race 30 candidates whose true means have this spread, in units of a seed's noise.
+
+    It gives the share of a full schedule that was played, and how many of the best three the race
+    and the full schedule each named.
+    """
+    truth = rng.normal(0, spread, 30)
+    scores = truth[:, None] + rng.normal(size=(30, races.MOST_SEEDS))
+    running, seeds, played = np.arange(30), 0, 0
+    while len(running) > 3 and seeds < races.MOST_SEEDS:
+        more = races.seeds_at_next_look(seeds, races.MOST_SEEDS)
+        played, seeds = played + len(running) * (more - seeds), more
+        running = running[races.still_in(scores[running, :seeds], 3)]
+
+    def right(rows: Ints, means: Floats) -> int:
+        return len(set(rows[np.argsort(-means)[:3]]) & set(np.argsort(-truth)[:3]))
+
+    raced = right(running, scores[running, :seeds].mean(axis=1))
+    return played / scores.size, raced, right(np.arange(30), scores.mean(axis=1))
 
 
 def coverage(tournaments: int) -> float:
@@ -63,12 +91,18 @@ def coverage(tournaments: int) -> float:
 def rows() -> Iterator[Row]:
     rng = np.random.default_rng(2027)
     for name, luck in LUCK.items():
-        yield Row(f"compare, false alarms: {name}", 100 * false_alarms(luck, RUNS, rng), "%", 5)
-    for effect in (2, 1, 0.5):
-        ends = [settle(rng.normal(effect, size=COMPARE_SEEDS)).seeds for _ in range(RUNS // 4)]
-        yield Row(
-            f"compare, median for {effect} standard deviations", float(np.median(ends)), "seeds"
-        )
+        for who, deficit in ("equals called different", 0), ("the worse by 2% named", 2):
+            share = wrongly_named(luck, deficit, RUNS, rng)
+            yield Row(f"compare, {who}: {name}", 100 * share, "%", 5)
+    for lead in (50, 10, 3):
+        luck = (rng.normal(100 + lead, 10, MOST_SEEDS) for _ in range(RUNS // 10))
+        ends = [settle(a, np.full(MOST_SEEDS, 100.0)).seeds for a in luck]
+        yield Row(f"compare, median for a lead of {lead}%", float(np.median(ends)), "seeds")
+    for spread in (2, 1, 0.5):
+        played, raced, full = np.mean([race(spread, rng) for _ in range(RUNS // 5)], axis=0)
+        yield Row(f"race of 30, spread {spread}: matches played", 100 * played, "%", 33.3)
+        yield Row(f"race of 30, spread {spread}: best 3 named", 100 * raced / 3, "%")
+        yield Row(f"race of 30, spread {spread}: by a full schedule", 100 * full / 3, "%")
     yield Row("standings' intervals that miss the truth", 100 - 100 * coverage(TOURNAMENTS), "%", 8)
 
     rules = {"rounds": 20_000}

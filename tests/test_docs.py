@@ -11,6 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 from arena_tui.cli import main
@@ -27,6 +28,11 @@ def name(page):
 
 def blocks(page):
     return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+def _parameters(name):
+    command = main.commands[name]
+    return command.get_params(click.Context(command))
 
 
 def has_examples(page):
@@ -54,7 +60,7 @@ def test_the_examples_run(page, workspace):
 def test_commands_and_options_exist_even_where_they_are_not_run(page):
     text = page.read_text(encoding="utf-8").replace("\\\n", " ")
     for command, rest in re.findall(r"(?:^|`)arena ([a-z]+) ([^`\n#|]*--[^`\n#|]*)", text, re.M):
-        known = {option for each in main.commands[command].params for option in each.opts}
+        known = {option for each in _parameters(command) for option in each.opts}
         assert set(re.findall(r"(?<!\S)--[a-z-]+", rest)) <= known | {"--help"}, command + rest
 
 

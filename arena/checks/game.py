@@ -11,7 +11,7 @@ from arena.errors import MismatchError
 from arena.hosting.agent_side.driver import setup_decoder
 from arena.hosting.agent_side.responder import match_decoder
 from arena.match.play import new_game, outcome
-from arena.match.replay import replay
+from arena.match.replay import replay, walkover_scores
 from arena.plans.plan import MatchPlan
 from arena.records.frames import unpack_view
 from arena.records.results import MatchRecord
@@ -32,7 +32,11 @@ def check_game(plan: MatchPlan, record: MatchRecord) -> None:
     try:
         for seat in seats:
             setup_decoder(arena.name)(encode(clean.setup(seat)))
-        steps = zip(replay(clean, record.actions), replay(abused, record.actions), strict=True)
+        steps = zip(
+            replay(clean, record.actions, record.walkover),
+            replay(abused, record.actions, record.walkover),
+            strict=True,
+        )
         for (seen, _), (copies, _) in steps:
             for old, as_sent in held:
                 _require(encode(old) == as_sent, "a step changed an observation or a snapshot")
@@ -50,7 +54,8 @@ def check_game(plan: MatchPlan, record: MatchRecord) -> None:
 
     for seat in seats:
         _require(
-            outcome(clean, seat) == outcome(abused, seat),
+            outcome(clean, seat, walkover_scores(clean, record))
+            == outcome(abused, seat, walkover_scores(abused, record)),
             "changing an observation changed the result",
         )
     view = unpack_view(record.view)

@@ -10,7 +10,7 @@ from arena.hosting.hosts import Hosts
 from arena.hosting.players import Players
 from arena.match.play import new_game, outcome, play, start_players
 from arena.match.referee import decide
-from arena.match.replay import replay
+from arena.match.replay import replay, walkover_scores
 from arena.plans.conditions import Host
 from arena.plans.plan import decode_plan, with_host
 from arena.records.results import MatchRecord, SeatResult
@@ -40,14 +40,19 @@ def debug(record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host
         start_players(plan, game, players, hosts, fetch, only=[seat])
         player = players.by_seat[seat]
         try:
-            for observations, recorded in replay(game, record.actions):
+            for observations, recorded in replay(game, record.actions, record.walkover):
                 if seat in observations and player.fault is None:
                     action = decide(game, players, {seat: observations[seat]})[seat]
                     if not (change or player.fault) and encode(action) != encode(recorded[seat]):
                         was = show(recorded[seat])
                         change = f"move {player.moves}: it played {show(action)}, not {was}"
+            walkover = walkover_scores(game, record)
+            # The move at which a fault ended the match is not in the record.
+            faulted = record.seats[seat].fault and player.fault is None
+            if walkover and faulted and seat in (observations := game.observe()):
+                decide(game, players, {seat: observations[seat]})
         except MismatchError as error:
             raise InputError(f"match {record.id} cannot be replayed: {error}") from None
-        players.send_all({seat: outcome(game, seat)}, "finish")
+        players.send_all({seat: outcome(game, seat, walkover)}, "finish")
     result = structs.replace(record.seats[seat], fault=player.fault, log=player.log.text())
     return Rerun(result, change, player.crash)

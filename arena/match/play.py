@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec import Raw
@@ -77,10 +77,13 @@ def start_players(
     return practices
 
 
-def outcome(game: Game, seat: int) -> Finish:
-    """A seat's own result in a finished game."""
-    metrics = {name: float(value) for name, value in game.metrics(seat).items()}
-    score = float(game.scores()[seat])
+def outcome(game: Game, seat: int, walkover: Sequence[float] | None = None) -> Finish:
+    """A seat's own result. A game that ended in a `walkover` is not over, and has no metrics."""
+    if walkover is None:
+        metrics = {name: float(value) for name, value in game.metrics(seat).items()}
+        score = float(game.scores()[seat])
+    else:
+        metrics, score = {}, float(walkover[seat])
     for name, value in [("score", score), *metrics.items()]:
         if not math.isfinite(value):
             raise StoppedError(f"{type(game).__name__} has a bug: seat {seat}'s {name} is {value}")
@@ -93,8 +96,8 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
     action_log, frames = ActionLog(), FrameSampler(arena.snapshots - 2)
     with Players(share_core=True) as players:
         practices = start_players(plan, game, players, hosts, fetch, remote)
-        run_game(game, players, action_log, frames)
-        outcomes = {seat: outcome(game, seat) for seat in players.by_seat}
+        walkover = run_game(game, players, action_log, frames)
+        outcomes = {seat: outcome(game, seat, walkover) for seat in players.by_seat}
         players.send_all(outcomes, "finish")
 
     results, notes = [], []
@@ -111,6 +114,8 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
 
     actions_hash, actions = action_log.finish()
     view = View([seat.label for seat in results], game.backdrop(), frames.finish(game), notes)
+    if walkover:
+        view.frames[-1].scores = walkover
     return MatchRecord(
         plan.id,
         plan.round,
@@ -123,16 +128,15 @@ def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = No
         encode(plan),
         actions,
         pack_view(view),
+        walkover is not None,
     )
 
 
 def match_digest(plan: MatchPlan, actions_hash: bytes, results: list[SeatResult]) -> bytes:
-    """A hash of the match's place in the schedule, its actions and its scores."""
+    """A hash of the match's seed, its actions and its scores."""
     # Adding 0.0 turns -0.0 into 0.0, as SQLite does.
     seats = [(seat.label, seat.score + 0.0, seat.fault and seat.fault.kind) for seat in results]
-    return hashlib.sha256(
-        encode((plan.round, plan.position, plan.seed, actions_hash, seats))
-    ).digest()
+    return hashlib.sha256(encode((plan.seed, actions_hash, seats))).digest()
 
 
 def practise_and_play(

@@ -1,6 +1,7 @@
 """The match loop: it asks the players, checks their actions and steps the game."""
 
-from collections.abc import Mapping
+import traceback
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.errors import IllegalActionError
@@ -11,15 +12,28 @@ from arena.records.action_log import ActionLog, Actions
 from arena.records.frames import FrameSampler
 
 
-def run_game(game: Game, players: Players, action_log: ActionLog, frames: FrameSampler) -> None:
-    """Play `game` to its end."""
+def run_game(
+    game: Game, players: Players, action_log: ActionLog, frames: FrameSampler
+) -> Sequence[float] | None:
+    """Play `game` to its end. If a fault ends it early, this gives the scores of the walkover."""
     next_frame = frames.take(game)
+    if scores := _walkover(game, players):
+        return scores
+    may_end_early = type(game).walkover is not Game.walkover
     while observations := game.observe():
         actions = decide(game, players, observations)
+        if may_end_early and (scores := _walkover(game, players)):
+            return scores
         action_log.add(actions)
         game.step(actions)
         if game.time >= next_frame:
             next_frame = frames.take(game)
+    return None
+
+
+def _walkover(game: Game, players: Players) -> list[float] | None:
+    scores = game.walkover(faulted) if (faulted := players.faulted()) else None
+    return None if scores is None else list(map(float, scores))
 
 
 def decide(game: Game, players: Players, observations: Mapping[int, Any]) -> Actions:
@@ -41,8 +55,13 @@ def decide(game: Game, players: Players, observations: Mapping[int, Any]) -> Act
                 try:
                     actions[seat] = game.check(seat, action)
                     continue
-                # An action so strange that it breaks the check is illegal too.
+                except IllegalActionError as error:
+                    player.blame(error, "move")
                 except Exception as error:
-                    player.blame(IllegalActionError(error), "move")
+                    # An action so strange that it breaks the check is illegal too. It may be the
+                    # arena that is at fault, so the log keeps the traceback.
+                    player.log.write(traceback.format_exc().encode(errors="replace"))
+                    reason = f"the arena's check failed on it: {type(error).__name__}: {error}"
+                    player.blame(IllegalActionError(reason), "move")
         actions[seat] = game.check(seat, game.idle(seat))
     return actions

@@ -1,6 +1,6 @@
 """Stepping a game through recorded actions, and verifying a record against the rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.entrants.source import Fetch
@@ -15,7 +15,9 @@ from arena.records.results import MatchRecord
 from arena_protocols.codec import ProtocolError
 
 
-def replay(game: Game, kept: bytes) -> Iterator[tuple[Mapping[int, Any], Actions]]:
+def replay(
+    game: Game, kept: bytes, walkover: bool = False
+) -> Iterator[tuple[Mapping[int, Any], Actions]]:
     """Step `game` through recorded actions. Yields each step's observations and actions first."""
     try:
         for number, recorded in enumerate(read_actions(kept), 1):
@@ -30,8 +32,19 @@ def replay(game: Game, kept: bytes) -> Iterator[tuple[Mapping[int, Any], Actions
             game.step(actions)
     except ProtocolError as error:
         raise MismatchError(f"its actions are damaged: {error}") from None
-    if game.observe():
+    if not walkover and game.observe():
         raise MismatchError("its actions end before the game does")
+
+
+def walkover_scores(game: Game, record: MatchRecord) -> Sequence[float] | None:
+    """The scores that `game`, once replayed, gives for a match that a fault ended early."""
+    if not record.walkover:
+        return None
+    faults = (seat.fault for seat in record.seats)
+    faulted = {seat for seat, fault in enumerate(faults) if fault and fault.stage != "finish"}
+    if not faulted or (scores := game.walkover(faulted)) is None:
+        raise MismatchError("its faults do not end the game")
+    return scores
 
 
 def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto") -> None:
@@ -44,9 +57,9 @@ def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto")
     except ProtocolError as error:
         raise MismatchError(f"its plan is damaged: {error}") from None
     planned = [(seat.entrant.number, seat.entrant.label) for seat in plan.seats]
-    place = (plan.id, plan.round, plan.position, plan.trial, plan.point, planned)
+    place = (plan.id, plan.trial, plan.point, planned)
     seated = [(seat.entrant, seat.label) for seat in record.seats]
-    if place != (record.id, record.round, record.position, record.trial, record.point, seated):
+    if place != (record.id, record.trial, record.point, seated):
         raise MismatchError("it is not the match that its plan describes")
 
     results: list[tuple[float, dict[str, float]]]
@@ -56,11 +69,11 @@ def verify(record: MatchRecord, hosts: Hosts, fetch: Fetch, host: Host = "auto")
     else:
         _, game, forfeit = new_game(plan)
         action_log = ActionLog()
-        for _, actions in replay(game, record.actions):
+        for _, actions in replay(game, record.actions, record.walkover):
             action_log.add(actions)
         actions_hash, results = action_log.finish()[0], []
         for index, seat in enumerate(record.seats):
-            own = outcome(game, index)
+            own = outcome(game, index, walkover_scores(game, record))
             results.append((final_score(own.score, seat.fault is not None, forfeit), own.metrics))
 
     if actions_hash != record.actions_hash:

@@ -67,10 +67,10 @@ class MatchPlan(Struct, frozen=True, tag="match"):
 
     @property
     def id(self) -> str:
+        """Its name: the rules, the trial and who sits where, but not its place in a schedule."""
         terms = self.conditions
         seats = [_identity(seat.entrant) for seat in self.seats]
-        place = self.round, self.position, self.seed
-        return _identify(terms.arena, terms.version, terms.rules, place, seats)
+        return _identify(terms.arena, terms.version, terms.rules, self.seed, seats)
 
     def practices(self) -> dict[int, PracticePlan]:
         """The practice that must come first, by seat."""
@@ -81,7 +81,7 @@ class MatchPlan(Struct, frozen=True, tag="match"):
         }
 
     def entrants(self) -> list[Entrant]:
-        """By seat."""
+        """The entrants by seat."""
         return [seat.entrant for seat in self.seats]
 
     def needs(self) -> list[str]:

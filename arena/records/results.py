@@ -59,13 +59,15 @@ class MatchRecord(Struct, tag="match"):
     seats: list[SeatResult]
     actions_hash: bytes
     digest: bytes
-    """A hash of the place in the schedule, the seed, the labels, the actions and the scores."""
+    """A hash of the seed, the labels, the actions and the scores."""
     plan: bytes
     """The encoded `MatchPlan`."""
     actions: bytes | None
     """Compressed, or None past the size limit."""
     view: bytes
     """The compressed `View`."""
+    walkover: bool = False
+    """Whether a fault ended the match before its game was over."""
 
 
 class PracticeRecord(Struct, tag="practice"):

@@ -1,10 +1,15 @@
 """Summing up and wording what agents have used."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from arena import limits
-from arena.definition import TimeLimits
 from arena.records.results import Usage
+
+if TYPE_CHECKING:
+    from arena.definition import TimeLimits
 
 
 def combined_usage(usages: Iterable[Usage | None]) -> Usage | None:

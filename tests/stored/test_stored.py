@@ -2,6 +2,8 @@
 
 Beside each is what that release printed for it. `run.db` has a submitted learner, its practice, a
 built-in one and a crash. `server/` has a replaced upload, its successor and a remote agent.
+`contest/` has its keys and a ticket, and an upload of a built-in agent. `killed/` has a run that
+was killed, with its log, and what the release printed once it had resumed.
 """
 
 import json
@@ -15,6 +17,7 @@ from arena.entrants.submission import unpack
 from arena.plans.plan import decode_plan
 from arena.records.action_log import read_actions
 from arena_tournaments.store.reader import Reader
+from tests.tournaments.server.contest import Server
 
 STORED = Path(__file__).parent
 FILES = ["format-1/run.db", "format-1/server"]
@@ -39,6 +42,9 @@ def includes(now, then):
 
 def test_standings_rows_and_logs_are_as_they_were(cli, stored):
     path, printed = stored
+    if path.is_dir():  # the release took a server's metrics over matches that do not count
+        for line in printed["standings"]["standings"]:
+            del line["metrics"]
     assert includes(json.loads(cli("standings", path, "--json").stdout), printed["standings"])
     rows = list(map(json.loads, cli("export", path, "--to=jsonl").stdout.splitlines()))
     assert includes(rows, printed["rows"])
@@ -68,3 +74,66 @@ def test_every_replay_submission_and_product_is_there(stored):
 def test_the_servers_matches_still_verify(cli):
     shutil.copytree(STORED / "format-1/server", "server")
     cli("verify", "server")
+
+
+TOURNAMENTS = ["comparison.db", "evolution.db", "flocking.db", "sweep.db", "killed/run.db"]
+
+
+@pytest.fixture
+def format_1(workspace):
+    return Path(shutil.copytree(STORED / "format-1", "copy"))
+
+
+def printed_now(cli, path):
+    rows = list(map(json.loads, cli("export", path, "--to=jsonl").stdout.splitlines()))
+    return {"standings": json.loads(cli("standings", path, "--json").stdout), "rows": rows}
+
+
+@pytest.mark.parametrize("name", TOURNAMENTS)
+def test_each_kind_of_tournament_reads_as_it_did_and_verifies(cli, format_1, name):
+    path = format_1 / name
+    assert includes(printed_now(cli, path), json.loads(path.with_suffix(".json").read_text()))
+    cli("verify", path)
+
+
+def test_reading_changes_no_byte(cli, format_1):
+    before = (format_1 / "flocking.db").read_bytes()
+    cli("verify", format_1 / "flocking.db")
+    assert (format_1 / "flocking.db").read_bytes() == before
+
+
+def test_a_killed_run_resumes_and_keeps_every_match(cli, format_1):
+    path = format_1 / "killed/run.db"
+    before = printed_now(cli, path)["rows"]
+    cli("resume", path, "--workers=1")
+    now, then = printed_now(cli, path), json.loads(path.with_name("resumed.json").read_text())
+    assert now["rows"][: len(before)] == before
+    assert [row["score"] for row in now["rows"]] == [row["score"] for row in then["rows"]]
+    cli("verify", path)
+
+
+@pytest.mark.parametrize("name", ["evolution.db", "flocking.db", "sweep.db"])
+def test_an_entrant_can_be_added_and_removed_again(cli, format_1, name):
+    path, newcomer = format_1 / name, "boids" if name == "flocking.db" else "cooperator"
+    before = printed_now(cli, path)["rows"]
+    cli("add", path, f"new={newcomer}", "--workers=1")
+    assert "new" in {row["entrant"] for row in printed_now(cli, path)["rows"]}
+    cli("remove", path, "new", "--workers=1")
+    assert printed_now(cli, path)["rows"] == before
+    cli("verify", path)
+
+
+def test_an_agent_whose_module_has_moved_can_be_debugged(cli, format_1):
+    path = format_1 / "flocking.db"
+    match = printed_now(cli, path)["rows"][0]["match"]
+    assert cli("debug", path, match, "tracker").stdout == f"tracker, match {match}: no fault\n"
+
+
+def test_a_contest_goes_on_with_its_tickets_and_uploads(cli, format_1):
+    ticket = (format_1 / "contest/ticket").read_text()
+    words = "uav", "cbba", "ace", "--seeds=2", "--set=scenario=paper", "--set=episodes=2"
+    with Server(format_1, *words) as server:
+        server.start()
+        assert all(not server.played(label).faults for label in ("ace", "ann", "cbba"))
+        assert "ann" in cli("standings", "--ticket", ticket).stdout
+    cli("verify", format_1 / "contest")

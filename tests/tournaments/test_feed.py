@@ -18,7 +18,9 @@ OPTIONS = {"seeds": 2, "seed": 1, "workers": 1, "host": "inline", "rules": {"rou
 
 @pytest.fixture
 def field(write_agent):
-    return ["cooperator", "defector", write_agent("print('secret'); 1 / (5 - move)")]
+    """`mine` crashes on its fifth move, unless the defector has put it on its guard."""
+    crash = "print('secret'); observation.theirs or 1 / (5 - move)"
+    return ["cooperator", "defector", write_agent(crash)]
 
 
 @pytest.fixture
@@ -33,7 +35,7 @@ def test_matches_that_arrive_one_by_one_give_the_final_standings(field, results)
     with Reader(results.path) as reader, Store(path) as store:
         for count, number in enumerate(reversed(reader.numbers()), 1):
             store.add([reader.record(number)])
-            assert feed.state().matches == count
+            assert feed.state().played == count
             details = feed.entrant("cooperator")
     state = feed.state()
     for live, final, curve in zip(
@@ -73,8 +75,9 @@ def test_results_by_opponent_and_by_seat(results):
         ("", 12),
         ("DEF", 8),
         ("def coop", 4),
-        ("crash", 8),
-        ("fault def", 4),
+        ("crash", 4),
+        ("fault coop", 4),
+        ("fault def", 0),
         ("timeout", 0),
         ("#3", 1),
         ("#99999999999999999999", 0),

@@ -2,10 +2,12 @@
 
 from arena.entrants.syntax import Entry
 from arena.errors import InputError, StoppedError
-from arena_tournaments.analysis import Comparison, PointResults
+from arena_tournaments.formats.compare import Comparison
 from arena_tournaments.ranking.standings import Standing
-from arena_tournaments.results import Results, load
+from arena_tournaments.results import PointResults, Results, load
+from arena_tournaments.running.field import add, remove
 from arena_tournaments.running.runner import compare, resume, run
+from arena_tournaments.store.copying import copy
 from arena_tournaments.store.export import rows
 from arena_tournaments.studies import reproduce, study_report
 
@@ -17,8 +19,11 @@ __all__ = [
     "Results",
     "Standing",
     "StoppedError",
+    "add",
     "compare",
+    "copy",
     "load",
+    "remove",
     "reproduce",
     "resume",
     "rows",

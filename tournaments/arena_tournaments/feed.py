@@ -60,6 +60,12 @@ class State(Struct):
     practices: list[Practice] = []
     scene: Scene = []
     """What the format adds, such as a sweep's plot."""
+    remarks: list[str] = []
+    """Sentences to show beside the standings."""
+    played: int = 0
+    """How many of the `planned` matches are stored. `matches` is how many count so far."""
+    kind: str = "tournament"
+    """This is `server` for a contest."""
 
 
 class Query(Struct, frozen=True):

@@ -15,7 +15,6 @@ from arena.entrants.entrant import Entrant
 from arena.errors import InputError, unknown
 from arena.records.results import Fault
 from arena.records.view import Notes
-from arena_tournaments import analysis, exhibits
 from arena_tournaments.feed import (
     Details,
     Faults,
@@ -28,10 +27,11 @@ from arena_tournaments.feed import (
     Split,
     State,
 )
+from arena_tournaments.formats.schedule import format_of
 from arena_tournaments.ranking.curves import score_curves
-from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
 from arena_tournaments.ranking.pairwise import head_to_head
-from arena_tournaments.ranking.scores import FAULTS, ROW, Scores, in_schedule_order
+from arena_tournaments.ranking.scores import FAULTS, ROW, SCREENING, Scores, in_schedule_order
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
 from arena_tournaments.store.logs import Logs, selected_logs
@@ -50,24 +50,24 @@ class FileFeed:
         self._public = public
         with Reader(path) as reader:
             self.path = reader.path
-            self._start_over(reader.settings())
+            self._start_over(reader.settings(), reader.get("revision"))
 
-    def _start_over(self, settings: Settings) -> None:
-        self._settings = settings
+    def _start_over(self, settings: Settings, revision: int | None) -> None:
+        self._settings, self._revision = settings, revision
         self._entrants: dict[int, Entrant] = {}
         self._scores: Scores = np.empty(0, ROW)
-        self._ranked: State | None = None
+        self._ranked: tuple[State, Scores] | None = None
         self._reasons: dict[tuple[int, int], str] = {}
 
     def state(self) -> State:
         with self._reading() as reader:
-            self._ranked = self._ranked or self._rank(reader)
+            ranked, _ = self._rank(reader)
             practices = [
                 Practice(self._entrants[each.entrant].label, _single_numbers(each.notes))
                 for each in reader.practices()[:PRACTICES_SHOWN]
             ]
             return structs.replace(
-                self._ranked,
+                ranked,
                 planned=reader.get("planned"),
                 finished=bool(reader.get("finished")),
                 practices=practices,
@@ -103,7 +103,7 @@ class FileFeed:
         """`own` says that the viewer may read this entrant's logs, even from a public feed."""
         with self._reading() as reader:
             number, logs = self._number(label), None
-            scores = self._scores
+            _, scores = self._rank(reader)
             mine = scores.compress(scores["entrant"] == number)
             metrics = MetricMeans(reader.metrics(mine["match"].tolist(), number)).of(number)
             if own or not self._public:
@@ -142,12 +142,13 @@ class FileFeed:
                 raise LostError(f"cannot read {self.path}: {error}") from None
 
     def _catch_up(self, reader: Reader) -> None:
-        settings = reader.settings()
-        # Entrants changed on a server, or the file has been replaced by another run's.
-        if settings != self._settings or reader.count() < (
-            self._ranked.matches if self._ranked else 0
-        ):
-            self._start_over(settings)
+        settings, revision = reader.settings(), reader.get("revision")
+        # The field or the schedule has changed, or the file has been replaced by another run's.
+        if (settings, revision) != (
+            self._settings,
+            self._revision,
+        ) or reader.count() < self._latest:
+            self._start_over(settings, revision)
         if len(new := reader.scores(after=self._latest)):
             self._scores = np.concatenate([self._scores, new]) if self._latest else new
             self._ranked = None
@@ -155,32 +156,41 @@ class FileFeed:
         if len(new) or not self._entrants:
             self._entrants = reader.entrants()
 
-    def _rank(self, reader: Reader) -> State:
+    def _rank(self, reader: Reader) -> tuple[State, Scores]:
+        """The state and the rows that count, which are worked out once for each change."""
+        if self._ranked:
+            return self._ranked
         settings, scores = self._settings, self._scores
-        standings, pairwise, points = analysis.rank_all(settings, scores, MetricMeans())
-        curved = [] if points else [line.entrant for line in standings]
-        return State(
+        ranking = format_of(settings).rank(scores, no_metrics)
+        curved = [] if settings.points else [line.entrant for line in ranking.standings]
+        numbers = {each.label: each.number for each in settings.entrants}
+        state = State(
             arena=settings.conditions.arena,
             format=settings.format,
             seed=settings.seed,
             labels=list(dict.fromkeys(each.label for each in self._entrants.values())),
-            matches=int(np.count_nonzero(scores["seat"] == 0)),
+            matches=ranking.matches,
             planned=None,
             finished=False,
             latest=self._latest or None,
-            standings=standings,
-            pairwise=pairwise,
-            curves=score_curves(scores, {label: self._number(label) for label in curved}),
+            standings=ranking.standings,
+            pairwise=ranking.pairwise,
+            curves=score_curves(ranking.counted, {label: numbers[label] for label in curved}),
             faults=list(self._faults(scores, reader)),
-            scene=exhibits.draw(
-                points, analysis.population(settings, scores), analysis.comparison(settings, scores)
-            ),
+            scene=ranking.scene,
+            remarks=ranking.remarks,
+            played=int(np.count_nonzero((scores["seat"] == 0) & (scores["round"] != SCREENING))),
+            kind=settings.kind,
         )
+        self._ranked = state, ranking.counted
+        return self._ranked
 
     def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:
         current = [each.number for each in self._settings.entrants]
         rows = in_schedule_order(scores.compress(scores["fault"] > 0))
         rows = rows[np.isin(rows["entrant"], current)]
+        left_out = np.isin(rows["entrant"], self._settings.nonfinishers or ())
+        rows = rows[left_out | (rows["round"] != SCREENING)]
         kinds = rows["entrant"] * (len(FAULTS) + 1) + rows["fault"]
         _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
         for row, count in zip(rows[firsts], counts.tolist(), strict=True):
@@ -192,8 +202,9 @@ class FileFeed:
             yield Faults(label, FAULTS[row["fault"] - 1], count, match, self._reasons[place])
 
     def _number(self, label: str) -> int:
-        """The newest entrant with this label, since an upload replaces the one before."""
-        numbers = {each.label: number for number, each in self._entrants.items()}
+        """The entrant that has this label now, or else the last that had it."""
+        everyone = *self._entrants.values(), *self._settings.entrants
+        numbers = {each.label: each.number for each in everyone}
         if label not in numbers:
             raise unknown("entrant", label, numbers)
         return numbers[label]

@@ -4,21 +4,33 @@ import os
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, structs, to_builtins
+from msgspec import Struct, convert, structs, to_builtins
 
 from arena.scene import Scene
-from arena_tournaments import analysis, exhibits
-from arena_tournaments.analysis import Comparison, PointResults, Population
-from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.formats.compare import Comparison
+from arena_tournaments.formats.evolution import Population
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.store.ranked import read_ranking
 from arena_tournaments.store.reader import Reader
+
+_FOR_SCREENS = ("path", "scene", "scene_only", "verdict", "details")
+
+
+class PointResults(Struct):
+    """One point of a sweep, as a tournament of its own, under the labels that were given."""
+
+    values: dict[str, Any]
+    standings: list[Standing]
+    population: Population = []
+    comparison: Comparison | None = None
 
 
 class Results(Struct):
     arena: str
     seed: str | None
     matches: int
+    """How many count in the standings."""
     digest: str
     standings: list[Standing]
     """In a sweep, those of each point in turn, with the point's values in the labels."""
@@ -26,46 +38,62 @@ class Results(Struct):
     finished: bool
     path: Path | None = None
     """The results file, if it is on this machine."""
-    points: list[PointResults] = []
-    population: Population = []
-    comparison: Comparison | None = None
+    kind: str = "tournament"
+    """This is `server` for a contest's results."""
+    remarks: list[str] = []
+    verdict: list[str] = []
+    scene: Scene = []
+    """The format's own tables and plots."""
+    scene_only: bool = False
+    details: dict[str, Any] = {}
+    """What the format adds to `--json`, as plain data. The properties below give it typed."""
 
     @property
-    def scene(self) -> Scene:
-        """The tables and plots of a sweep, an evolution or a comparison."""
-        return exhibits.draw(self.points, self.population, self.comparison)
+    def points(self) -> list[PointResults]:
+        return convert(self.details.get("points", []), list[PointResults])
+
+    @property
+    def population(self) -> Population:
+        return list(self.details.get("population", []))
+
+    @property
+    def comparison(self) -> Comparison | None:
+        stored = self.details.get("comparison")
+        return convert(stored, Comparison) if stored else None
 
     @property
     def better(self) -> str | None:
         """The label of the entrant that a comparison found to be better."""
-        return self.comparison.better if self.comparison else None
+        return self.details.get("better")
 
     def document(self) -> dict[str, Any]:
         """What `--json` prints."""
-        document: dict[str, Any] = to_builtins(structs.replace(self, path=None))
-        for name in ("path", "points", "population", "comparison"):
-            if not document[name]:
-                del document[name]
-        return document | ({"better": self.better} if self.comparison else {})
+        own = {name: v for name, v in structs.asdict(self).items() if name not in _FOR_SCREENS}
+        document: dict[str, Any] = to_builtins(own)
+        if points := self.details.get("points"):
+            every_field = zip(to_builtins(self.points), points, strict=True)
+            return document | {"points": [typed | plain for typed, plain in every_field]}
+        return document | self.details
 
 
 def summarise(reader: Reader) -> Results:
     with reader.snapshot():
-        settings, scores = reader.settings(), reader.scores()
-        metrics = MetricMeans(reader.metrics())
-        standings, pairwise, points = analysis.rank_all(settings, scores, metrics)
+        settings, ranking = reader.settings(), read_ranking(reader)
         return Results(
-            settings.conditions.arena,
-            settings.seed,
-            reader.count(),
-            reader.digest(),
-            standings,
-            pairwise,
-            bool(reader.get("finished")),
-            reader.path,
-            points,
-            analysis.population(settings, scores),
-            analysis.comparison(settings, scores),
+            arena=settings.conditions.arena,
+            seed=settings.seed,
+            matches=ranking.matches,
+            digest=reader.digest(),
+            standings=ranking.standings,
+            pairwise=ranking.pairwise,
+            finished=bool(reader.get("finished")),
+            path=reader.path,
+            kind=settings.kind,
+            remarks=ranking.remarks,
+            verdict=ranking.verdict,
+            scene=ranking.scene,
+            scene_only=ranking.scene_only,
+            details=to_builtins(ranking.details),
         )
 
 

@@ -15,7 +15,8 @@ from arena.errors import InputError
 from arena.scene import Table
 from arena.study import Claim, Findings, Played, Study
 from arena.text import counted
-from arena_tournaments.running.runner import Progress, run
+from arena_tournaments.running.rounds import Progress
+from arena_tournaments.running.runner import run
 from arena_tournaments.store.reader import Reader
 
 

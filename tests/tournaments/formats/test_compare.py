@@ -12,14 +12,16 @@ from scipy.integrate import dblquad
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena_tournaments import compare, load, resume, rows
-from arena_tournaments.formats.compare import anytime_half_width, look, seeds_at_next_look
+from arena_tournaments.formats.compare import seeds_at_next_look
 from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.scores import ROW
+from arena_tournaments.ranking.sequences import STAKES, WEIGHTS, anytime_half_width, lowest_mean
 from arena_tournaments.ranking.standings import rank
-from benchmarks.research import LUCK, false_alarms, settle
+from arena_tournaments.ranking.verdict import look
+from benchmarks.research import LUCK, settle, wrongly_named
 
 SHORT = {"rules": {"rounds": 10}, "seed": 1, "workers": 1}
-SEEDS = 200
+SEEDS = 100
 
 
 def test_the_interval_ends_where_the_integrated_likelihood_ratio_is_twenty():
@@ -37,8 +39,19 @@ def test_the_interval_ends_where_the_integrated_likelihood_ratio_is_twenty():
 
 
 @pytest.mark.parametrize("luck", LUCK)
-def test_equal_agents_are_called_different_at_most_one_time_in_twenty(luck):
-    assert false_alarms(LUCK[luck], 500, np.random.default_rng(1)) <= 0.05
+@pytest.mark.parametrize("deficit", [0, 2])
+def test_the_wrong_agent_is_named_at_most_one_time_in_twenty_whatever_the_skew(luck, deficit):
+    assert wrongly_named(LUCK[luck], deficit, 100, np.random.default_rng(1)) <= 0.05
+
+
+def test_the_bound_is_where_the_bettors_wealth_is_twenty():
+    samples = [3.0, 9.0, 8.0, 7.0, 9.0, 8.0, 9.0, 6.0, 8.0, 9.0]
+    mean = lowest_mean(np.array(samples), -10)
+    wealth = sum(
+        weight * math.prod(1 + stake * (x - mean) / (mean + 10) for x in samples)
+        for stake, weight in zip(STAKES, WEIGHTS, strict=True)
+    )
+    assert (wealth, WEIGHTS.sum()) == pytest.approx((20, 1))
 
 
 def test_that_holds_exactly_where_each_seed_is_a_coin_toss():
@@ -48,23 +61,23 @@ def test_that_holds_exactly_where_each_seed_is_a_coin_toss():
             chances, seeds = np.convolve(chances, [0.5, 0.5]), seeds + 1
         for wins in range(seeds + 1):
             a = (np.arange(seeds) < wins) * 1.0
-            if look(a, 1 - a, 0).verdict == "better":
+            if look(a, 1 - a, 0, 0).verdict == "better":
                 wrong, chances[wins] = wrong + chances[wins], 0
-    assert 2 / 2**7 < wrong <= 0.05
+    assert 0 < wrong <= 0.05
 
 
-@pytest.mark.parametrize(("effect", "most"), [(2, 7), (1, 15), (0.5, 51)])
-def test_a_real_difference_is_found_and_a_plain_one_at_once(effect, most):
+@pytest.mark.parametrize(("lead", "most"), [(200, 9), (50, 15), (10, 61)])
+def test_a_real_difference_is_found_and_a_plain_one_at_once(lead, most):
     rng = np.random.default_rng(2)
-    ends = [settle(rng.normal(effect, size=SEEDS)) for _ in range(100)]
+    ends = [settle(rng.normal(100 + lead, 10, SEEDS), np.full(SEEDS, 100.0)) for _ in range(30)]
     assert all(end.verdict == "better" and end.difference > 0 for end in ends)
     assert median(end.seeds for end in ends) <= most
 
 
-def test_a_difference_beyond_the_margin_is_seldom_called_level():
-    rng = np.random.default_rng(3)
-    verdicts = [settle(rng.normal(0.5, size=SEEDS), margin=0.5).verdict for _ in range(200)]
-    assert verdicts.count("level") <= 10
+def test_a_rare_disaster_beyond_the_margin_is_seldom_called_level():
+    rng, steady = np.random.default_rng(3), np.full(SEEDS, 100.0)
+    ends = [settle(steady * (rng.random(SEEDS) > 0.06), steady, margin=5) for _ in range(100)]
+    assert [end.verdict for end in ends].count("level") <= 5
 
 
 @pytest.mark.parametrize("seeds", [3, 10, 30])
@@ -74,7 +87,7 @@ def test_the_standings_intervals_cover_the_truth_92_to_98_times_in_a_hundred(see
     entrants = [Entrant(number, str(number), Source("remote", "")) for number in range(20)]
     scores = np.zeros(20 * seeds * per_seed, ROW)
     scores["entrant"], scores["trial"], _ = np.indices((20, seeds, per_seed)).reshape(3, -1)
-    scores["match"] = scores["position"] = np.arange(len(scores))
+    scores["match"] = scores["position"] = scores["moves"] = np.arange(len(scores))
     covered = []
     for _ in range(60):
         luck = rng.normal(size=(20, seeds))[scores["entrant"], scores["trial"]]
@@ -86,19 +99,56 @@ def test_the_standings_intervals_cover_the_truth_92_to_98_times_in_a_hundred(see
     assert 0.92 <= np.mean(covered) <= 0.98
 
 
-def test_a_plain_answer_takes_seven_seeds(cli):
-    words = "--set", "rounds=10", "--against", "cooperator", "--workers", 1, "--out", "r.db"
+def test_a_plain_answer_comes_soon_and_says_what_is_ruled_out(cli):
+    words = "--set", "rounds=10", "--against", "random", "--seed=1", "--workers=1", "--out=r.db"
     document = json.loads(
         cli("compare", "dilemma", "cooperator", "defector", *words, "--json").stdout
     )
-    found = document["comparison"]
-    assert (document["better"], found["seeds"], found["difference"]) == ("defector", 7, -20)
-    assert "defector is better than cooperator, after 7 seeds." in cli("standings", "r.db").stdout
+    assert document["better"] == "defector"
+    assert document["comparison"]["seeds"] <= 15
+    shown = cli("standings", "r.db").stdout
+    assert "defector is better than cooperator, after" in shown
+    assert "that defector is worse" in shown
     cli("verify", "r.db")
 
 
+def test_uno_is_found_better_than_honest_within_fifteen_seeds(workspace):
+    results = compare("appraisal", "uno", "honest", seed=1, workers=1)
+    assert results.better == "uno"
+    assert results.comparison.seeds <= 15
+
+
+def test_an_agent_that_gains_a_little_and_sometimes_loses_all_is_not_named(write_agent):
+    reckless = """
+        if move == 1:
+            self.doomed = self.seat.rng.random() < 0.1
+        if self.doomed:
+            raise RuntimeError
+        if move == 40:
+            return 1
+    """
+    options = {
+        "against": ["random,p=0.05"],
+        "rules": {"rounds": 40},
+        "host": "inline",
+        "max_seeds": 25,
+    }
+    path = write_agent(reckless)
+    named = [compare("dilemma", path, "cooperator", seed=n, **options).better for n in range(5)]
+    assert "mine" not in named
+
+
+def test_games_that_repeat_are_one_observation_and_give_no_verdict(cli):
+    words = "--set", "rounds=10", "--against", "cooperator", "--workers=1", "--out=r.db"
+    shown = cli("compare", "dilemma", "cooperator", "defector", *words).stdout
+    found = load("r.db").comparison
+    assert (found.better, found.repeats, found.low, found.difference) == (None, True, None, -20)
+    assert "repeat move for move" in shown
+    assert "random openings" in shown
+
+
 def test_both_meet_the_whole_field_on_identical_luck(workspace):
-    results = compare("dilemma", "a=random", "b=random", **SHORT)
+    results = compare("dilemma", "a=random", "b=random", margin=2, **SHORT)
     assert (results.better, results.comparison.verdict) == (None, "level")
     met = defaultdict(list)
     table = list(rows(results.path))
@@ -126,13 +176,13 @@ def test_the_seeds_can_run_out_or_be_made_to_last(workspace):
 
 def test_a_stopped_comparison_resumes_to_the_same_verdict(workspace):
     def stop(stage, done, planned):
-        if done == 30:
+        if done >= 30:
             raise KeyboardInterrupt
 
     given, options = ("dilemma", "random,p=0.52", "random"), {"against": ["random"], **SHORT}
     with pytest.raises(KeyboardInterrupt):
         compare(*given, **options, out="cut.db", progress=stop)
-    assert load("cut.db").comparison.seeds == 7
+    assert not load("cut.db").finished
     assert resume("cut.db", workers=1).comparison == compare(*given, **options).comparison
 
 

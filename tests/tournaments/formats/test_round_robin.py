@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from arena_tournaments.formats import next_round
+from arena_tournaments.formats.schedule import next_round
 from arena_tournaments.running.resolve import resolve_settings
 from arena_tournaments.settings.options import make_request
 

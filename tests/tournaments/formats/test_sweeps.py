@@ -42,7 +42,7 @@ def test_each_point_has_the_payoffs_of_its_own_values(workspace):
     assert isinstance(plot, Series)
     assert {line.label: (line.x, line.y) for line in plot.lines}["random"] == ([10, 30], [30, 90])
     assert isinstance(table, Table)
-    assert table.rows[-2][:4] == ["30", "1", "1", "random"]
+    assert table.rows[-2][:4] == ["30", "1", "1~", "random"]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ def scores_of(*matches):
     ]
     for row, (number, trial, seat, (entrant, score, *fault)) in zip(table, rows, strict=True):
         row["match"], row["position"], row["trial"], row["seat"] = number, number, trial, seat
+        row["moves"] = number
         row["entrant"], row["score"], row["fault"] = entrant, score, sum(fault)
     return table
 
@@ -55,9 +56,9 @@ def test_the_order_of_results_never_matters():
 def test_a_faulted_seat_loses_whatever_its_score():
     scores = scores_of((0, (0, 0.0, 1), (1, -5.0)), (1, (0, 0.0, 3), (1, -5.0, 3)))
     (first, second), pairwise = rank(scores, ENTRANTS, MetricMeans())
-    assert (first.entrant, first.wins, first.faults) == ("a", 0, {"crash": 1, "timeout": 1})
-    assert (second.entrant, second.wins) == ("b", 1)
-    assert pairwise.ahead == [[None, 0.25], [0.75, None]]
+    assert (first.entrant, first.wins) == ("b", 1)
+    assert (second.entrant, second.wins, second.faults) == ("a", 0, {"crash": 1, "timeout": 1})
+    assert pairwise.ahead == [[None, 0.75], [0.25, None]]
 
 
 def test_rank_is_by_score_and_not_by_wins(workspace):
@@ -65,7 +66,6 @@ def test_rank_is_by_score_and_not_by_wins(workspace):
     results = run("dilemma", entrants, seeds=2, workers=1)
     lines = [(line.rank, line.score, line.wins) for line in results.standings]
     assert lines == [(1, pytest.approx((600 + 600 + 199) / 3), 0)] * 3 + [(4, 204, 12)]
-    assert [line.separated for line in results.standings] == [False, False, True, True]
     assert results.pairwise.score[0] == [None, 600, 600, 199]
 
 

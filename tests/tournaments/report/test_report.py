@@ -37,8 +37,8 @@ def test_a_report_has_every_section_and_needs_no_other_file(cli, write_agent):
     crasher = Entry(write_agent("raise ValueError('<b>no</b>')"), HOSTILE)
     results = run("dilemma", ["cooperator", "defector", crasher], **QUICK)
     parsed = reported(cli, results.path)
-    # The defector gets 50 from the cooperator, and 10 from a crashed seat, which defects.
-    assert "1|■|defector|30.00|± 0.00|8|8|0" in "|".join(parsed.texts)
+    # The defector gets 50 from the cooperator on every seed, and the crasher changes nothing.
+    assert "1|■|defector|50.00|-|4|4" in "|".join(parsed.texts)
     assert "entrant|cooperation|■|defector|0" in "|".join(parsed.texts)
     assert {"Standings", "Pairwise", "Score curves", "Faults", "Settings"} <= set(parsed.texts)
     assert {results.seed, results.digest, HOSTILE, "move 1: ValueError: <b>no</b>"} <= set(

@@ -10,9 +10,9 @@ from arena import TimeLimits
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.plans.conditions import Conditions
-from arena_tournaments.ranking.metrics import MetricMeans
+from arena_tournaments.formats.schedule import format_of
+from arena_tournaments.ranking.metrics import no_metrics
 from arena_tournaments.ranking.scores import ROW
-from arena_tournaments.ranking.standings import rank_tournament
 from arena_tournaments.server.ladder.pairing import draw_groups, owed, unsettled
 from arena_tournaments.settings.settings import Settings
 
@@ -20,14 +20,14 @@ from arena_tournaments.settings.settings import Settings
 def standings(matches, current, house=""):
     """`matches` are (seed, {label: score}), and a label is one letter."""
     rows = [
-        (number, seed, number, seed, 0, seat, ord(label), score, 0)
+        (number, seed, number, seed, 0, number, seat, ord(label), score, 0)
         for number, (seed, seats) in enumerate(matches, 1)
         for seat, (label, score) in enumerate(seats.items())
     ]
     field = [Entrant(ord(c), c, Source("remote", ""), house=c in house) for c in current + house]
     terms = Conditions("dilemma", 1, {}, TimeLimits(), "auto")
-    settings = Settings(terms, "ladder", None, 2, None, tuple(field))
-    lines, _ = rank_tournament(np.array(rows, ROW), settings, MetricMeans())
+    settings = Settings(terms, "ladder", None, 2, None, tuple(field), kind="server")
+    lines = format_of(settings).rank(np.array(rows, ROW), no_metrics).standings
     return {line.entrant: line for line in lines}
 
 

@@ -15,7 +15,7 @@ from arena.hosting.hosts import Hosts
 from arena.plans.conditions import Conditions
 from arena.plans.plan import Plan
 from arena.records.results import Record
-from arena_tournaments.formats import next_round
+from arena_tournaments.formats.schedule import next_round
 from arena_tournaments.running.pool import Pool
 from arena_tournaments.running.resolve import resolve_conditions, resolve_settings
 from arena_tournaments.running.runner import make_pool

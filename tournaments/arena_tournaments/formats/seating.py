@@ -1,23 +1,21 @@
-"""What all formats share: a round, the number of seats, and fair seating."""
+"""How many seats a match has, and who takes which."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
 
+from arena.definition import Arena
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
-from arena.seeds import stream
+from arena.seeds import derive, stream
 from arena_tournaments.settings.settings import Settings
 
-
-@dataclass(frozen=True)
-class Round:
-    """Matches that depend on no result but those of earlier rounds."""
-
-    size: int
-    plans: Callable[[], Iterator[MatchPlan]]
-    """Makes them one by one, at positions 0, 1, ..., so that a huge round takes no memory."""
+MOST_GROUPS = 200
+"""Beyond this many a seed, groups of three or more are drawn. Pairs always all meet."""
 
 
 def arena_seats(settings: Settings) -> tuple[int, int]:
@@ -45,21 +43,49 @@ def group_size(settings: Settings) -> int:
     """How many ranked entrants meet in one match: as many as there are, up to the seats."""
     fewest, most = seat_range(settings)
     arena, house = settings.conditions.playable_arena(), len(settings.house)
-    seats = usual_seats(settings, fewest, most, len(settings.entrants))
-    if len(settings.entrants) < fewest:
+    seats = usual_seats(settings, fewest, most, len(settings.playing))
+    if len(settings.playing) < fewest:
         raise InputError(f"{arena.name} needs at least {fewest} entrants, or --format solo")
     return min(seats - house, len(settings.ranked))
 
 
-def seat_order(trial: Trial, seats: int) -> list[int]:
-    """The trial's shuffle, the same for all its groups."""
-    order: list[int] = stream(trial.master, "seating", trial.number).permutation(seats).tolist()
+def solo_group(settings: Settings, entrant: Entrant) -> list[Entrant]:
+    """The house, with copies of the entrant in all the seats that it leaves."""
+    (fewest, _), house = seat_range(settings), settings.house
+    return [entrant] * ((settings.seats or fewest) - len(house)) + house
+
+
+def plays_alone(arena: Arena[Any], seats: int | None) -> bool:
+    """Whether entrants are measured without opponents, unless the user names some."""
+    return seats == 1 or (arena.format == "solo" and not seats)
+
+
+def rotation_count(group: Sequence[Entrant]) -> int:
+    """How many matches a group plays on one seed. Copies of one entrant need no turning."""
+    return 1 if all(entrant is group[0] for entrant in group) else len(group)
+
+
+def group_plans(trial: Trial, group: Sequence[Entrant]) -> list[MatchPlan]:
+    """A group's matches on one seed. It is shuffled, then turned until each has had every seat."""
+    seating = [group[index] for index in _shuffle(trial.master, trial.number, len(group))]
+    return [trial.plan(seating[turn:] + seating[:turn]) for turn in range(rotation_count(group))]
+
+
+@lru_cache(maxsize=8)
+def _shuffle(master: str, trial: int, seats: int) -> list[int]:
+    """It is the same for all of a trial's groups."""
+    order: list[int] = stream(master, "seating", trial).permutation(seats).tolist()
     return order
 
 
-def rotations(group: Sequence[Entrant], order: Sequence[int]) -> list[list[Entrant]]:
-    """The shuffled group, turned until everyone has had every seat. Copies need no turning."""
-    seating = [group[index] for index in order]
-    if all(entrant is seating[0] for entrant in seating):
-        return [seating]
-    return [seating[turn:] + seating[:turn] for turn in range(len(seating))]
+def groups_of(entrants: Sequence[Entrant], size: int, trial: Trial) -> Iterator[Sequence[Entrant]]:
+    """Every group of this size or, if those are too many, each run of neighbours on a ring.
+
+    The ring puts everyone in `size` groups. An entrant's place on it comes from its own label, so
+    a newcomer changes only the groups around itself.
+    """
+    if size <= 2 or math.comb(len(entrants), size) <= max(MOST_GROUPS, len(entrants)):
+        return combinations(entrants, size)
+    ring = sorted(entrants, key=lambda each: derive(trial.master, "ring", trial.number, each.label))
+    twice = ring + ring
+    return (twice[first : first + size] for first in range(len(ring)))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.intervals import half_width
+from arena_tournaments.ranking.repeats import only_repeats
 from arena_tournaments.ranking.scores import Scores
 
 
@@ -27,23 +28,28 @@ def separated(first: NDArray[np.float64], second: NDArray[np.float64]) -> bool:
 class EqualSeats:
     """An entrant's score is its mean over its seats, and each seed's mean is one sample."""
 
-    def __init__(self, scores: Scores, size: int) -> None:
+    def __init__(self, scores: Scores) -> None:
+        size = int(scores["entrant"].max(initial=0)) + 1
         seats = np.maximum(np.bincount(scores["entrant"], minlength=size), 1)
         self._means = np.bincount(scores["entrant"], scores["score"], size) / seats
-        self._by_seed = _seed_means(scores, size)
+        self._by_seed = seed_means(scores)
+        self._repeating = only_repeats(scores)
 
     def mean(self, entrant: int) -> float:
         return float(self._means[entrant])
 
     def half_width(self, entrant: int) -> float | None:
-        return seed_margin(self._by_seed[entrant])
+        return None if entrant in self._repeating else seed_margin(self._by_seed[entrant])
 
     def separated(self, first: int, second: int) -> bool:
+        if {first, second} <= self._repeating:
+            return False
         return separated(self._by_seed[first], self._by_seed[second])
 
 
-def _seed_means(scores: Scores, size: int) -> NDArray[np.float64]:
-    """Each entrant's mean score in each trial, or NaN where it has none."""
+def seed_means(scores: Scores) -> NDArray[np.float64]:
+    """A row for each entrant's number, with its mean in each trial, or NaN where it has none."""
+    size = int(scores["entrant"].max(initial=0)) + 1
     trials, column = np.unique(scores["trial"], return_inverse=True)
     cells = scores["entrant"].astype(np.int64) * len(trials) + column
     totals = np.bincount(cells, scores["score"], size * len(trials))

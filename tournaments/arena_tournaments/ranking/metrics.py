@@ -3,9 +3,11 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
+
+from arena_tournaments.ranking.scores import Scores
 
 
 class MetricMeans:
@@ -26,3 +28,12 @@ class MetricMeans:
             name: math.fsum((np.array(values) * 2.0**-40).tolist()) / len(values) * 2.0**40
             for name, values in sorted(self._values[entrant].items())
         }
+
+
+Metrics = Callable[[Scores], MetricMeans]
+"""Reads the metrics of the seats in these rows."""
+
+
+def no_metrics(scores: Scores) -> MetricMeans:
+    """For a caller that shows none, since reading them takes longer than ranking does."""
+    return MetricMeans()

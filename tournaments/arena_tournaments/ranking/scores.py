@@ -16,6 +16,7 @@ ROW = np.dtype(
         ("position", "i4"),
         ("trial", "i8"),
         ("point", "i4"),
+        ("moves", "i8"),  # the same for matches that repeat one another move for move
         ("seat", "i4"),
         ("entrant", "i4"),
         ("score", "f8"),
@@ -27,10 +28,17 @@ ROW = np.dtype(
 Scores = NDArray[Any]
 """An array of `ROW`."""
 
+SCREENING = -1
+"""The round of the matches which showed that an entrant never finishes."""
+
+
+def count_matches(scores: Scores) -> int:
+    return len(np.unique(scores["match"]))
+
 
 def in_schedule_order(scores: Scores) -> Scores:
     """Sums over this order are the same, to the last bit, however the results arrived."""
-    return scores.take(order_by(scores["round"], scores["position"], scores["seat"]))
+    return scores.take(order_by(scores["round"] - SCREENING, scores["position"], scores["seat"]))
 
 
 def order_by(*columns: NDArray[Any]) -> NDArray[np.intp]:

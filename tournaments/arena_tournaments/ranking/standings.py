@@ -1,7 +1,7 @@
 """From scores to a ranking that an organiser can defend."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.entrants.entrant import Entrant
-from arena_tournaments.ranking.mean_by_opponent import EqualOpponents, counted_matches
+from arena_tournaments.ranking.estimator import Estimator
 from arena_tournaments.ranking.mean_by_seat import (
     EqualSeats,
 )
 from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.pairwise import Pairwise, ahead, meetings, pairwise_table
 from arena_tournaments.ranking.scores import FAULTS, Scores, in_schedule_order
-from arena_tournaments.settings.settings import Settings
 
 
 @dataclass(slots=True)
@@ -32,7 +31,7 @@ class Standing:
     score: float
     low: float | None
     high: float | None
-    """The 95% interval, or None after a single seed."""
+    """The 95% interval, or None where there is only one observation."""
     matches: int
     wins: int
     """Matches in which it beat every rival."""
@@ -50,43 +49,41 @@ class Standing:
         return getattr(self, name)
 
 
-def rank_tournament(
-    scores: Scores, settings: Settings, metrics: MetricMeans
-) -> tuple[list[Standing], Pairwise]:
-    """As `rank`, except that a server ranks against its current field, all opponents alike."""
-    if settings.seed is not None:
-        return rank(scores, settings.ranked, metrics)
-    scores = counted_matches(scores, settings.entrants)
-    return rank(scores, settings.ranked, metrics, EqualOpponents(scores, settings.ranked))
-
-
 def rank(
     scores: Scores,
     entrants: Sequence[Entrant],
     metrics: MetricMeans,
-    weighed: EqualOpponents | None = None,
+    estimator: Callable[[Scores], Estimator] = EqualSeats,
+    tiers: Mapping[int, float] | None = None,
 ) -> tuple[list[Standing], Pairwise]:
-    """The standings of those `entrants` who have played, and their pairwise table."""
+    """The standings of those `entrants` who have played, and their pairwise table.
+
+    A lower tier ranks above a higher one, whatever the scores. Entrants are in tier 0 unless
+    `tiers` has their number. One that faulted in every seat is last in its tier.
+    """
     scores = in_schedule_order(scores)
     who, size = scores["entrant"], int(scores["entrant"].max(initial=0)) + 1
-    seats = np.bincount(who, minlength=size)
-    estimates = weighed or EqualSeats(scores, size)
-    order = sorted(
-        (each for each in entrants if each.number < size and seats[each.number]),
-        key=lambda each: (-estimates.mean(each.number), each.label),
-    )
+    estimates = estimator(scores)
     entries = scores["match"] * size + who
     matches, wins = (_count_matches(each, size) for each in (entries, entries[_winners(scores)]))
     kinds = 1 + len(FAULTS)
     faults = np.bincount(who * kinds + scores["fault"], minlength=size * kinds).reshape(size, kinds)
 
+    def tier(entrant: Entrant) -> tuple[float, bool]:
+        return (tiers or {}).get(entrant.number, 0), not faults[entrant.number, 0]
+
+    order = sorted(
+        (each for each in entrants if each.number < size and matches[each.number]),
+        key=lambda each: (tier(each), -estimates.mean(each.number), each.label),
+    )
     standings: list[Standing] = []
     for place, entrant in enumerate(order):
-        number = entrant.number
+        number, tied = entrant.number, False
         score, width = estimates.mean(number), estimates.half_width(number)
-        tied = place and math.isclose(score, standings[-1].score, rel_tol=1e-12)
-        if place:
-            standings[-1].separated = estimates.separated(order[place - 1].number, number)
+        if place and tier(above := order[place - 1])[0] == tier(entrant)[0]:
+            level = math.isclose(score, standings[-1].score, rel_tol=1e-12)
+            tied = level and tier(above) == tier(entrant)
+            standings[-1].separated = estimates.separated(above.number, number)
         standings.append(
             Standing(
                 rank=standings[-1].rank if tied else place + 1,
@@ -112,6 +109,6 @@ def _winners(scores: Scores) -> NDArray[np.bool_]:
 
 
 def _count_matches(entries: NDArray[Any], size: int) -> NDArray[Any]:
-    """From each seat's match × `size` + entrant. An entrant's copies in one match count once."""
+    """Each entry is a seat's match × `size` + entrant. Copies in one match count once."""
     entries = np.sort(entries)
     return np.bincount(entries[np.diff(entries, prepend=-1) != 0] % size, minlength=size)

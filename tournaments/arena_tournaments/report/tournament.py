@@ -14,6 +14,7 @@ from arena_tournaments.feed import State
 from arena_tournaments.file_feed import FileFeed
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.report.html import Block, Code, Html, Section, labelled, page, table_html
+from arena_tournaments.report.markup import escape
 from arena_tournaments.results import Results, summarise
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.to_toml import recipe
@@ -25,10 +26,9 @@ from arena_tournaments.views.numbers import (
     figure,
     interval,
     leading,
-    margin,
-    marked_rank,
     shared_metrics,
 )
+from arena_tournaments.views.standings_table import TEXT_COLUMNS, standings_columns
 
 MOST_PAIRED = 60
 MOST_CURVES = 12
@@ -57,19 +57,20 @@ def report(feed: FileFeed) -> str:
     with Reader(feed.path) as reader:
         results, settings, versions = summarise(reader), reader.settings(), reader.get("versions")
     state = feed.state()
-    played = counted(results.matches, "match", "matches") + " so far" * (not results.finished)
-    facts = [
-        settings.format,
-        counted(len(settings.ranked) // (len(settings.points) or 1), "entrant"),
-    ]
-    facts += [counted(len(settings.points), "point")] * bool(settings.points) + [played]
-    kind, scene = "Sweep" if settings.points else settings.format.capitalize(), results.scene
+    played = counted(results.matches, "match", "matches")
+    entrants = sum(not each.house for each in settings.tournaments()[0].entrants)
+    facts = [settings.format, counted(entrants, "entrant")]
+    if settings.points:
+        facts.append(counted(len(settings.points), "point"))
+    facts.append(played if results.finished else f"{played} so far")
     sections = [
-        *[Section(kind, [scene])] * bool(scene),
         *_outcome(results, state),
         Section("Faults", [_faults(state)]),
         Section("Settings", list(_settings(settings, results, versions))),
     ]
+    if results.scene:
+        title = "Sweep" if settings.points else settings.format.capitalize()
+        sections.insert(0, Section(title, [results.scene]))
     return page(f"{results.arena} tournament", sections, " · ".join(facts), state.labels)
 
 
@@ -82,9 +83,11 @@ def _outcome(results: Results, state: State) -> Iterator[Section]:
         "Student interval over the seeds. ~ marks an entrant that paired differences do not "
         "separate from the next."
     )
-    if results.comparison:
+    if results.verdict:
         note += " Only the verdict above allows for stopping as soon as the answer was clear."
-    yield Section("Standings", [_standings(results.standings, Badges(state.labels)), note])
+    yield Section(
+        "Standings", [_standings(results.standings, Badges(state.labels)), *results.remarks, note]
+    )
     if metrics := shared_metrics(results.standings):
         means: list[list[str | float]] = [
             [line.entrant, *(line.metrics[name] for name in metrics)] for line in results.standings
@@ -96,7 +99,8 @@ def _outcome(results: Results, state: State) -> Iterator[Section]:
             for row in results.pairwise.ahead[:MOST_PAIRED]
         ]
         title = "How often the row finished ahead of the column, in % (a draw counts half)"
-        title += f", for the first {MOST_PAIRED}" * (len(labels) < len(results.pairwise.entrants))
+        if len(labels) < len(results.pairwise.entrants):
+            title += f", for the first {MOST_PAIRED}"
         yield Section("Pairwise", [Matrix(title, labels, labels, shares)])
     if state.curves.lines:
         yield Section("Score curves", [leading(state.curves, MOST_CURVES)])
@@ -116,21 +120,19 @@ def _standings(standings: list[Standing], badges: Badges) -> Html:
             f'<i class="point" style="left:{percent(line.score):.1f}%"></i></div>'
         )
 
-    rows = [
-        [
-            marked_rank(line).rstrip(),
-            labelled(line.entrant, badges.named(line.entrant)),
-            f"<b>{figure(line.score, digits)}</b>",
-            margin(line, digits),
-            bar(line),
-            *(f"{count:,}" for count in (line.matches, line.wins, sum(line.faults.values()))),
-        ]
-        for line in standings
-    ]
+    columns = {
+        escape(heading): list(map(escape, cells))
+        for heading, cells in standings_columns(standings).items()
+    }
+    columns["entrant"] = [labelled(line.entrant, badges.named(line.entrant)) for line in standings]
+    columns["score"] = [f"<b>{cell}</b>" for cell in columns["score"]]
     ends = "".join(f"<span>{figure(end, digits)}</span>" for end in (least, most))
-    header = ["#", "entrant", "score", "95%", f'<div class="ends">{ends}</div>']
-    header += ["matches", "wins", "faults"]
-    return Html(table_html(header, rows, [place > 1 for place in range(len(header))]))
+    table = list(columns.items())
+    after_interval = list(columns).index("95%") + 1
+    table.insert(after_interval, (f'<div class="ends">{ends}</div>', list(map(bar, standings))))
+    header = [heading for heading, _ in table]
+    rows = zip(*(cells for _, cells in table), strict=True)
+    return Html(table_html(header, rows, [each not in ("#", *TEXT_COLUMNS) for each in header]))
 
 
 def _faults(state: State) -> Block:
@@ -140,18 +142,18 @@ def _faults(state: State) -> Block:
 
 
 def _settings(settings: Settings, results: Results, versions: dict[str, Any]) -> Iterator[Block]:
-    if settings.seed is None:
+    if settings.kind == "server":
         yield "A server draws a secret seed for each round, so its matches cannot be run again."
     else:
         yield (
-            "Save this as tournament.toml, with the submitted files beside it. Running it gives "
-            "the same digest, under the versions below."
+            "Save this as tournament.toml in the folder where the tournament was started. "
+            "Running it gives the same digest, under the versions below."
         )
         yield Code(f"# arena run tournament.toml\n{recipe(settings)}")
     entrants = [
         [
             each.label,
-            each.source.reference.removesuffix(":") + " (house)" * each.house,
+            each.source.reference.removesuffix(":") + (" (house)" if each.house else ""),
             each.source.content,
             json.encode(each.parameters).decode() if each.parameters else "",
         ]

@@ -1,6 +1,8 @@
 """From a request to settings: every default is filled in, and every submission is read."""
 
+import os
 import secrets
+from pathlib import Path
 from typing import Any
 
 from msgspec import structs
@@ -8,21 +10,18 @@ from msgspec import structs
 from arena.catalogue.registry import registry
 from arena.definition import Arena
 from arena.entrants.entrant import Entrant, resolve_entrants
-from arena.entrants.source import Blobs
-from arena.entrants.syntax import Entry, parse_entries
-from arena.errors import InputError, UnknownNameError, unknown
+from arena.entrants.source import Blobs, exists, split_class
+from arena.entrants.syntax import Entry
+from arena.errors import InputError, UnknownNameError
+from arena.inputs.convert import convert, plain
 from arena.inputs.rules import resolve_rules
 from arena.plans.conditions import Conditions, conditions
+from arena.text import printable
+from arena_tournaments.results import load
+from arena_tournaments.settings.format_names import format_class, option_owners
 from arena_tournaments.settings.options import Options, Request
-from arena_tournaments.settings.settings import Evolution, Point, Settings
+from arena_tournaments.settings.settings import Point, Settings
 from arena_tournaments.settings.sweep_axes import caption, combinations, is_rule, variants
-
-COMPARE_SEEDS = 200
-"""The most that a comparison plays, unless told otherwise."""
-_OWN_OPTIONS = {
-    "evolution": ("generations", "selection", "mutation", "shares"),
-    "compare": ("margin", "min_seeds"),
-}
 
 
 def resolve_conditions(arena: Arena[Any], options: Options, brief: bool = False) -> Conditions:
@@ -39,46 +38,59 @@ def resolve_conditions(arena: Arena[Any], options: Options, brief: bool = False)
 
 def resolve_settings(request: Request, blobs: Blobs) -> Settings:
     """Submissions are read now, into `blobs`, so that later edits to them change nothing."""
-    options = request.options
-    arena = registry().arenas[options.arena]
-    format = options.format or arena.format
-    for owner, names in _OWN_OPTIONS.items():
-        for name in names:
-            if format != owner and getattr(options, name) is not None:
-                raise InputError(f"option {name} belongs to the format {owner}, not to {format}")
-    least = options.min_seeds or 0
-    seeds = options.seeds or (max(COMPARE_SEEDS, least) if format == "compare" else arena.seeds)
-    if least > seeds:
-        raise InputError(f"option min_seeds: {least:,} is more than the most seeds, {seeds:,}")
-    given = resolve_entrants(arena, *_entries(arena, request), blobs=blobs)
+    arena = registry().arenas[request.options.arena]
+    name = request.options.format or arena.format
+    format = format_class(name)
+    for key in request.options.format_options:
+        if key not in format.options_type.__struct_fields__:
+            owner = option_owners()[key]
+            raise InputError(f"option {key} belongs to the format {owner}, not to {name}")
+    request = format.complete(arena, request)
+    options, entries = request.options, [*request.entrants, *request.house]
+    given = resolve_entrants(arena, request.entrants, request.house, blobs=blobs)
+    paths = {each.label: stated_path(entry) for each, entry in zip(given, entries, strict=True)}
+    if options.seeding:
+        given = _in_order_of(options.seeding, given)
     entrants, points = [] if options.sweep else given, []
     for number, values in enumerate(combinations(options.sweep, given) if options.sweep else ()):
-        entrants += (own := variants(given, values, number))
-        labels = {each.number: plain.label for each, plain in zip(own, given, strict=True)}
+        entrants += (own := variants(given, values, number, len(entrants)))
+        labels = {each.number: typed.label for each, typed in zip(own, given, strict=True)}
         points.append(Point(values, _swept_conditions(arena, options, values), labels))
+    format_options = plain(convert(options.format_options, format.options_type, "option"))
     return Settings(
-        points[0].conditions if points else resolve_conditions(arena, options),
-        format,
-        options.seats,
-        seeds,
-        options.seed or secrets.token_hex(16),
-        tuple(entrants),
-        tuple(points),
-        _evolution(options, given, len(points) or 1) if format == "evolution" else None,
-        options.margin,
-        least,
+        conditions=points[0].conditions if points else resolve_conditions(arena, options),
+        format=name,
+        seats=options.seats,
+        seeds=options.seeds or arena.seeds,
+        seed=options.seed or secrets.token_hex(16),
+        entrants=tuple(entrants),
+        points=tuple(points),
+        format_options=format_options,
+        paths={label: path for label, path in paths.items() if path},
     )
 
 
-def _entries(arena: Arena[Any], request: Request) -> tuple[list[Entry], list[Entry]]:
-    """The ranked and the house, with the arena's field where it belongs."""
-    options, ranked, house = request.options, request.entrants, request.house
-    if options.format == "compare":
-        alone = options.seats == 1 or (arena.format == "solo" and not options.seats)
-        return ranked, house if house or alone else parse_entries(arena.field)
-    if not ranked or (len(ranked) == 1 and options.format != "solo"):
-        ranked = ranked + parse_entries(arena.field)
-    return ranked, house
+def stated_path(entry: Entry) -> str | None:
+    """The path of an entry as it could be typed in the working folder, if it is a path."""
+    if isinstance(entry.source, type):
+        return None
+    place, name = split_class(os.fspath(entry.source))
+    path = entry.folder / os.path.expanduser(place)  # noqa: PTH111 (it never raises)
+    if not exists(path):
+        return None
+    if path.is_absolute() and path.is_relative_to(Path.cwd()):
+        path = path.relative_to(Path.cwd())
+    text = path.as_posix() if path.is_absolute() or path.suffix else f"./{path.as_posix()}"
+    return printable(f"{text}:{name}" if name else text)
+
+
+def _in_order_of(results: str, entrants: list[Entrant]) -> list[Entrant]:
+    """Number the entrants by the standings in a results file. Those not in them follow."""
+    places = {line.entrant: place for place, line in enumerate(load(results).standings)}
+    if not any(each.label in places for each in entrants):
+        raise InputError(f"option seeding: {results} ranks none of these entrants")
+    ordered = sorted(entrants, key=lambda each: (each.house, places.get(each.label, len(places))))
+    return [structs.replace(each, number=number) for number, each in enumerate(ordered)]
 
 
 def _swept_conditions(arena: Arena[Any], options: Options, values: dict[str, Any]) -> Conditions:
@@ -90,20 +102,3 @@ def _swept_conditions(arena: Arena[Any], options: Options, values: dict[str, Any
         if isinstance(error, UnknownNameError) and error.kind == "rule":
             hint = " An agent's parameter is swept as LABEL.parameter."
         raise InputError(f"sweep, at {caption(values)}: {error}{hint}") from None
-
-
-def _evolution(options: Options, given: list[Entrant], points: int) -> Evolution:
-    numbers = {entrant.label: entrant.number for entrant in given if not entrant.house}
-    shares = options.shares or {}
-    for label in shares.keys() - numbers.keys():
-        raise InputError(f"option shares: {unknown('entrant', label, numbers)}")
-    if not any(shares.get(label, 1.0) for label in numbers):
-        raise InputError("option shares: they are all 0")
-    weights = {
-        point * len(given) + numbers[label]: weight
-        for point in range(points)
-        for label, weight in shares.items()
-    }
-    values = {name: getattr(options, name) for name in _OWN_OPTIONS["evolution"]}
-    chosen = {name: value for name, value in values.items() if value is not None}
-    return structs.replace(Evolution(**chosen), shares=weights)

@@ -1,34 +1,28 @@
-"""Running a tournament: format, plans, pool, store, and round again. Resuming is the same loop."""
+"""Starting a tournament, and going on with one. Both end in the same loop, in `rounds`."""
 
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, redirect_stdout
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from arena.catalogue.registry import registry
-from arena.entrants.source import Blobs
+from arena.entrants.source import Blobs, Fetch
 from arena.entrants.syntax import Given
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
-from arena.match.practice import due_practices
-from arena.plans.plan import Plan
-from arena.records.results import PracticeRecord, Record
-from arena_tournaments.formats import next_round
-from arena_tournaments.ranking.scores import Scores, in_schedule_order
+from arena.plans.conditions import Host
+from arena_tournaments.formats.schedule import format_of, next_round
 from arena_tournaments.results import Results, load
 from arena_tournaments.running.pool import OwnProcess, Pool, Workers, check_installed, cores
 from arena_tournaments.running.resolve import resolve_settings
+from arena_tournaments.running.rounds import Progress, play_rounds
 from arena_tournaments.settings.options import Request, make_request
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.store.writer import Store, create_results
-
-Progress = Callable[[str, int, int], None]
-"""Hears the stage, `practice` or `matches`, with how many are done and how many are planned."""
 
 
 def run(
@@ -45,18 +39,22 @@ def run(
     `seeds`, `seed`, `rules`, `preset`, `format`, `seats`, `house`, `workers`, `host`, `out`, ...
     """
     request = make_request(arena, entrants, options)
-    workers, cluster = request.options.workers, request.options.cluster
-    return resume(prepare(request), workers=workers, cluster=cluster, progress=progress)
+    asked = request.options
+    return resume(
+        prepare(request),
+        workers=asked.workers,
+        cluster=asked.cluster,
+        host=asked.host,
+        progress=progress,
+    )
 
 
 def prepare(request: Request) -> Path:
     """Check all that can be checked, and only then make the results file."""
     blobs: Blobs = {}
     settings = resolve_settings(request, blobs)
-    next_round(settings, [])
-    with Hosts() as hosts, redirect_stdout(sys.stderr):
-        for own in [*map(settings.at, settings.points)] or [settings]:
-            hosts.admit(own.conditions, own.entrants, blobs.__getitem__)
+    format_of(settings).check()
+    check_playable(settings, blobs.__getitem__)
     if request.options.cluster:
         make_pool(settings, cluster=request.options.cluster).close()
     out = request.options.out
@@ -71,24 +69,40 @@ def prepare(request: Request) -> Path:
     )
 
 
+def check_playable(settings: Settings, fetch: Fetch) -> None:
+    """Refuse a field that the format cannot schedule, or that the hosts cannot take."""
+    next_round(settings, [])
+    stored = {each.number: each for each in settings.entrants}
+    with Hosts() as hosts, redirect_stdout(sys.stderr):
+        for own in settings.tournaments():
+            hosts.admit(own.conditions, [stored[each.number] for each in own.entrants], fetch)
+
+
+def as_asked(settings: Settings, host: Host | None) -> Settings:
+    """A results file may be a stranger's, so only the caller can have agents run unconfined."""
+    stored = settings.conditions.host
+    return settings.hosted(host=host or (stored if stored == "confined" else "auto"))
+
+
 def resume(
     path: str | os.PathLike[str],
     *,
     workers: int | None = None,
     cluster: str | None = None,
+    host: Host | None = None,
     progress: Progress | None = None,
 ) -> Results:
     """Play whatever a results file still lacks, here or on the Dask `cluster` at an address."""
     with Reader(path) as reader:
-        settings, finished = reader.settings(), reader.get("finished")
-    if settings.seed is None:
+        settings, finished = as_asked(reader.settings(), host), reader.get("finished")
+    if settings.kind == "server":
         raise InputError(f"{path} holds a server's results. Go on with `arena serve`.")
     if not finished:
-        _check_installation(settings)
+        check_installation(settings)
         pool = make_pool(settings, workers, cluster)
         # What an inline agent prints must not spoil a document on standard output.
         with closing(pool), Store(reader.path) as store, redirect_stdout(sys.stderr):
-            play_rounds(store, pool, progress or (lambda stage, done, planned: None))
+            play_rounds(store, settings, pool, progress or (lambda stage, done, planned: None))
     return load(path)
 
 
@@ -101,55 +115,10 @@ def make_pool(settings: Settings, workers: int | None = None, cluster: str | Non
     return OwnProcess() if size == 1 else Workers(size)
 
 
-def play_rounds(store: Store, pool: Pool, progress: Progress) -> None:
-    """Ask the format for rounds until it has none, and play what the store lacks of each."""
-    settings, planned = store.settings(), 0
-    finished: list[Scores] = []
-    while upcoming := next_round(settings, finished):
-        planned += upcoming.size
-        store.put(planned=max(planned, store.get("planned") or 0))
-        played = store.positions(len(finished))
-        if left := upcoming.size - len(played):
-            if settings.conditions.playable_arena().practice and (
-                due := due_practices(upcoming.plans(), store.has_blob)
-            ):
-                _perform(due, store, pool, progress, "practice", 0, len(due))
-            matches = (plan for plan in upcoming.plans() if plan.position not in played)
-            _perform(matches, store, pool, progress, "matches", planned - left, planned)
-        finished.append(in_schedule_order(store.scores(len(finished))))
-    store.put(finished=True)
-
-
-def store_and_announce(store: Store, records: list[Record]) -> int:
-    """Store records, and tell plugins of the new matches. Gives how many those are."""
-    for record in (new := store.add(records)):
-        registry().announce(record)
-    return len(new)
-
-
-def _perform(
-    plans: Iterable[Plan],
-    store: Store,
-    pool: Pool,
-    progress: Progress,
-    stage: str,
-    done: int,
-    planned: int,
-) -> None:
-    def deliver(records: list[Record]) -> None:
-        nonlocal done
-        done += store_and_announce(store, records)
-        done += sum(isinstance(r, PracticeRecord) and r.finished for r in records)
-        progress(stage, done, planned)
-
-    progress(stage, done, planned)
-    pool.perform(plans, store.blob, deliver)
-
-
-def _check_installation(settings: Settings) -> None:
+def check_installation(settings: Settings) -> None:
     """Half a tournament by one version of an agent and half by another would rank neither."""
     settings.conditions.playable_arena()
-    for entrant in settings.entrants:
+    for entrant in settings.playing:
         check_installed(entrant)
 
 

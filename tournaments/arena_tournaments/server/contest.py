@@ -40,7 +40,7 @@ def contest_settings(request: Request, blobs: Blobs, field: bool) -> Settings:
     entries = request.entrants or parse_entries(arena.field if field else ())
     entrants = tuple(resolve_entrants(arena, entries, request.house, blobs=blobs))
     seeds = options.seeds or arena.seeds
-    settings = Settings(terms, LADDERS[format], options.seats, seeds, None, entrants)
+    settings = Settings(terms, LADDERS[format], options.seats, seeds, None, entrants, kind="server")
     seat_range(settings)
     with Hosts() as hosts, redirect_stdout(sys.stderr):
         hosts.admit(terms, entrants, blobs.__getitem__)
@@ -113,7 +113,7 @@ def _check_same_contest(old: Settings, new: Settings, folder: Path) -> None:
             "house agent": [(each.parameters, each.source.content) for each in settings.house],
         }
 
-    if old.seed is not None:
+    if old.kind != "server":
         raise InputError(f"{folder} holds the results of a tournament. Give another --dir.")
     # The stored rules have been through JSON, which has lists for tuples.
     given = terms(json.decode(json.encode(new), type=Settings))

@@ -10,11 +10,12 @@ from msgspec import Meta, Struct
 from arena import limits
 from arena.catalogue.registry import registry
 from arena.entrants.syntax import Entry, Given, parse_entries
-from arena.errors import InputError
+from arena.errors import InputError, unknown
 from arena.inputs.convert import convert
 from arena.inputs.files import read_document
 from arena.inputs.rules import anchor_files
 from arena.plans.conditions import Host
+from arena_tournaments.settings.format_names import option_owners
 from arena_tournaments.settings.sweep_axes import MOST_VARIANTS, read_axes
 
 Seconds = Annotated[float, Meta(gt=0, le=1e6)]
@@ -41,12 +42,10 @@ class Options(Struct, forbid_unknown_fields=True):
     cluster: str | None = None
     out: str | None = None
     sweep: dict[str, Any] = {}
-    generations: Annotated[int, Meta(ge=1, le=1_000)] | None = None
-    selection: Annotated[float, Meta(gt=0, le=100)] | None = None
-    mutation: Annotated[float, Meta(ge=0, le=1)] | None = None
-    shares: dict[str, Annotated[float, Meta(ge=0, le=1e12)]] | None = None
-    margin: Annotated[float, Meta(ge=0)] | None = None
-    min_seeds: Annotated[int, Meta(ge=1, le=limits.MATCHES)] | None = None
+    seeding: str | None = None
+    """A results file. The entrants are numbered in the order of its standings."""
+    format_options: dict[str, Any] = {}
+    """The keys that belong to the format. Users write them beside the others."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def make_request(
 ) -> Request:
     """`target` is an arena or a tournament file. What is given beside a file overrides it."""
     given = {key: value for key, value in (given or {}).items() if value is not None}
-    house = given.pop("house", ())
+    house = [*_listed(given.pop("house", ())), *_listed(given.pop("against", ()))]
     if isinstance(axes := given.get("sweep"), Mapping):
         given["sweep"] = {
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
@@ -85,10 +84,22 @@ def make_request(
     )
 
 
+def _listed(entrants: Sequence[Given]) -> Sequence[Given]:
+    return [entrants] if isinstance(entrants, str) else entrants
+
+
 def _convert(values: Mapping[str, Any]) -> Options:
     values = {key.replace("-", "_"): value for key, value in values.items()}
     if (seed := values.get("seed")) is not None:
         values["seed"] = str(seed)
+    if extra := [key for key in values if key not in Options.__struct_fields__]:
+        owners = option_owners()
+        for key in extra:
+            if key not in owners:
+                known = {*Options.__struct_fields__, *owners} - {"format_options"}
+                raise unknown("option", key, known)
+        earlier = values.get("format_options", {})
+        values["format_options"] = earlier | {key: values.pop(key) for key in extra}
     options: Options = convert(values, Options, "option")
     return options
 
@@ -96,6 +107,8 @@ def _convert(values: Mapping[str, Any]) -> Options:
 def _read_file(path: Path) -> Request:
     document, folder = read_document(path), path.parent
     try:
+        if "against" in document and "house" not in document:
+            document["house"] = document.pop("against")
         options = _convert(document)
         arena = registry().arenas[options.arena]
         options.rules = anchor_files(arena, options.rules, folder)
@@ -104,6 +117,7 @@ def _read_file(path: Path) -> Request:
             for name, values in read_axes(options.sweep).items()
         }
         options.out = options.out and str(folder / options.out)
+        options.seeding = options.seeding and str(folder / options.seeding)
         return Request(
             options, parse_entries(options.entrants, folder), parse_entries(options.house, folder)
         )

@@ -1,6 +1,6 @@
 """A tournament with every default filled in and every source fixed. This is what is stored."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, structs
 
@@ -17,18 +17,11 @@ class Point(Struct, frozen=True):
     """Its entrants by number, with their labels as they were given."""
 
 
-class Evolution(Struct, frozen=True):
-    generations: int = 30
-    selection: float = 1.0
-    mutation: float = 0.0
-    """The part of each generation that is spread evenly over all entrants."""
-    shares: dict[int, float] = {}
-    """The first generation's weights, by entrant number. The others weigh 1."""
-
-
 class Settings(Struct, frozen=True):
+    """All that decides which matches a results file holds, and how they are ranked."""
+
     conditions: Conditions
-    """In a sweep, those of the first point."""
+    """In a sweep, these are the first point's."""
     format: str
     seats: int | None
     """None leaves the number to the format."""
@@ -37,25 +30,51 @@ class Settings(Struct, frozen=True):
     """The master seed. A server has none."""
     entrants: tuple[Entrant, ...] = ()
     points: tuple[Point, ...] = ()
-    evolution: Evolution | None = None
-    margin: float | None = None
-    """Within which `compare` calls two entrants level. None leaves it to the format."""
-    min_seeds: int = 0
-    """Before `compare` first looks."""
+    kind: Literal["tournament", "server"] = "tournament"
+    format_options: dict[str, Any] = {}
+    paths: dict[str, str] = {}
+    """Where each submission was read from, by its entrant's label."""
+    nonfinishers: tuple[int, ...] | None = None
+    """The entrants that never finish a match, and so play no more. None until that is known."""
+    format_1: bool = False
+    """Whether the schedule was made under format 1. It then stands as it was stored."""
 
     def at(self, point: Point) -> "Settings":
-        """One point of a sweep as a tournament of its own."""
-        entrants = tuple(each for each in self.entrants if each.number in point.labels)
+        """One point of a sweep as a tournament of its own, under the labels that were given."""
+        entrants = tuple(
+            structs.replace(each, label=point.labels[each.number])
+            for each in self.entrants
+            if each.number in point.labels
+        )
         return structs.replace(self, conditions=point.conditions, entrants=entrants, points=())
+
+    def tournaments(self) -> list["Settings"]:
+        """The points of a sweep, or else this one tournament."""
+        return [self.at(point) for point in self.points] or [self]
+
+    def hosted(self, **changes: Any) -> "Settings":
+        """The same tournament, with these fields of its conditions changed at every point."""
+        points = tuple(
+            structs.replace(point, conditions=structs.replace(point.conditions, **changes))
+            for point in self.points
+        )
+        conditions = structs.replace(self.conditions, **changes)
+        return structs.replace(self, conditions=conditions, points=points)
+
+    @property
+    def playing(self) -> list[Entrant]:
+        """Those who take seats, by label, so that the order of typing changes nothing."""
+        left_out = self.nonfinishers or ()
+        return sorted((each for each in self.entrants if each.number not in left_out), key=_label)
 
     @property
     def ranked(self) -> list[Entrant]:
-        """By label, so that the order in which they were typed changes nothing."""
-        return sorted((each for each in self.entrants if not each.house), key=_label)
+        """Those who play, without the house."""
+        return [each for each in self.playing if not each.house]
 
     @property
     def house(self) -> list[Entrant]:
-        return sorted((each for each in self.entrants if each.house), key=_label)
+        return [each for each in self.playing if each.house]
 
 
 def _label(entrant: Entrant) -> str:

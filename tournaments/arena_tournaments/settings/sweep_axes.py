@@ -23,7 +23,9 @@ def read_axes(table: Mapping[str, Any]) -> Axes:
     axes: Axes = {}
     for key, values in _flat(table):
         label, _, name = key.removeprefix("rules.").rpartition(".")
-        name = f"{label}{'.' * bool(label)}{name.replace('-', '_')}"
+        name = name.replace("-", "_")
+        if label:
+            name = f"{label}.{name}"
         if not isinstance(values, list | tuple) or not values:
             raise InputError(f"sweep {name}: expected a list of values, not {show(values)}")
         if len(values) > MOST_VARIANTS:
@@ -63,12 +65,14 @@ def combinations(axes: Axes, entrants: Sequence[Entrant]) -> list[dict[str, Any]
     return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
 
 
-def variants(entrants: Sequence[Entrant], values: Mapping[str, Any], point: int) -> list[Entrant]:
-    """The entrants of one point. With numbers and labels of their own, nothing can pool them."""
+def variants(
+    entrants: Sequence[Entrant], values: Mapping[str, Any], point: int, first: int
+) -> list[Entrant]:
+    """The entrants of one point, numbered from `first`. With their own labels, none are pooled."""
     return [
         structs.replace(
             entrant,
-            number=point * len(entrants) + entrant.number,
+            number=first + place,
             label=label_at(entrant.label, values, point),
             parameters=entrant.parameters
             | {
@@ -77,7 +81,7 @@ def variants(entrants: Sequence[Entrant], values: Mapping[str, Any], point: int)
                 if name.rpartition(".")[0] == entrant.label
             },
         )
-        for entrant in entrants
+        for place, entrant in enumerate(entrants)
     ]
 
 

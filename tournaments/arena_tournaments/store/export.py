@@ -9,36 +9,42 @@ from typing import Any, TextIO
 from msgspec import json
 
 from arena.entrants.entrant import Entrant
-from arena_tournaments.ranking.mean_by_opponent import counted_matches
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
+from arena_tournaments.store.ranked import read_ranking
 from arena_tournaments.store.reader import Reader
 
 COLUMNS = ("match", "round", "trial", "seat", "entrant", "house", "score", "fault")
-SERVER_COLUMNS = ("version", "current", "counts")
+HISTORY_COLUMNS = ("version", "current", "counts")
 """Which of the agents entered under its label this is, whether it is still in the field, and
 whether the match counts in the standings."""
 STANDING_COLUMNS = ("rank", "entrant", "score", "low", "high", "separated", "matches", "wins")
 
 
-def rows(path: str | os.PathLike[str]) -> Iterator[dict[str, Any]]:
-    """The rows of a results file, in the order of its schedule: `pandas.DataFrame(rows(path))`."""
+def rows(path: str | os.PathLike[str], everything: bool = False) -> Iterator[dict[str, Any]]:
+    """The rows of a results file, in the order of its schedule: `pandas.DataFrame(rows(path))`.
+
+    A tournament gives the seats that count, unless `everything` is asked for. A server gives all.
+    """
     with Reader(path) as reader, reader.snapshot():
-        yield from _rows(reader)
+        yield from _rows(reader, everything)
 
 
-def write_jsonl(reader: Reader, stream: TextIO) -> None:
+def write_jsonl(reader: Reader, stream: TextIO, everything: bool = False) -> None:
     with reader.snapshot():
-        stream.writelines(json.encode(row).decode() + "\n" for row in _rows(reader))
+        stream.writelines(json.encode(row).decode() + "\n" for row in _rows(reader, everything))
 
 
-def write_csv(reader: Reader, stream: TextIO) -> None:
+def write_csv(reader: Reader, stream: TextIO, everything: bool = False) -> None:
     with reader.snapshot():
         settings = reader.settings()
-        fixed = [*COLUMNS, *_swept(settings)[0], *SERVER_COLUMNS * (settings.seed is None)]
+        fixed = [*COLUMNS, *_swept(settings)[0]]
+        if everything or settings.kind == "server":
+            fixed += HISTORY_COLUMNS
         names = {_column(name, fixed) for _, _, metrics in reader.metrics() for name in metrics}
-        _write(stream, [*fixed, *sorted(names)], _rows(reader), ("entrant", *fixed[len(COLUMNS) :]))
+        theirs = "entrant", *fixed[len(COLUMNS) :]
+        _write(stream, [*fixed, *sorted(names)], _rows(reader, everything), theirs)
 
 
 def write_standings(standings: Sequence[Standing], unranked: Sequence[str], stream: TextIO) -> None:
@@ -68,35 +74,37 @@ def _write(
         writer.writerow(map(row.get, columns))
 
 
-def _rows(reader: Reader) -> Iterator[dict[str, Any]]:
+def _rows(reader: Reader, everything: bool) -> Iterator[dict[str, Any]]:
     entrants, settings = reader.entrants(), reader.settings()
-    swept = _swept(settings)
-    served = _versions(entrants, settings) if settings.seed is None else {}
-    counted = _counted(reader, settings) if served else set()
+    swept, versions = _swept(settings), _versions(entrants, settings)
+    everything = everything or settings.kind == "server"
+    counted = read_ranking(reader, with_metrics=False).counted
+    counts_as = {
+        (m, seat): score for m, seat, score in counted[["match", "seat", "score"]].tolist()
+    }
     labels = {number: entrant.label for number, entrant in entrants.items()}
-    for each in settings.points:
-        labels |= each.labels
-    for match, round, trial, point, seat, number, score, fault, metrics in reader.seats():
-        values = match, round, trial, seat, labels[number], entrants[number].house, score, fault
-        row = dict(zip(COLUMNS, values, strict=True)) | swept[point]
-        if served:
-            row.update(zip(SERVER_COLUMNS, (*served[number], match in counted), strict=True))
-        yield row | {_column(name, row): value for name, value in metrics.items()}
+    for point in settings.points:
+        labels |= point.labels
+    for each in reader.seats():
+        counts = (each.match, each.seat) in counts_as
+        if not (counts or everything):
+            continue
+        who = labels[each.entrant], entrants[each.entrant].house
+        score = counts_as.get((each.match, each.seat), each.score)
+        values = each.id, each.round, each.trial, each.seat, *who, score, each.fault
+        row = dict(zip(COLUMNS, values, strict=True)) | swept[each.point]
+        if everything:
+            row.update(zip(HISTORY_COLUMNS, (*versions[each.entrant], counts), strict=True))
+        yield row | {_column(name, row): value for name, value in each.metrics.items()}
 
 
 def _versions(entrants: dict[int, Entrant], settings: Settings) -> dict[int, tuple[int, bool]]:
-    """Each entrant's version on a server, and whether it is current."""
+    """Each entrant's version under its label, and whether it is current."""
     current, seen, columns = {each.number for each in settings.entrants}, Counter[str](), {}
     for number, entrant in entrants.items():
         seen[entrant.label] += 1
         columns[number] = seen[entrant.label], number in current
     return columns
-
-
-def _counted(reader: Reader, settings: Settings) -> set[str]:
-    """The ids of the matches that a server's standings rest on."""
-    ids, scores = reader.ids(), counted_matches(reader.scores(), settings.entrants)
-    return {ids[place] for place in scores[["round", "position"]].tolist()}
 
 
 def _swept(settings: Settings) -> list[dict[str, Any]]:

@@ -2,11 +2,12 @@
 
 import hashlib
 import os
+import sqlite3
 from array import array
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import zstandard
@@ -17,16 +18,19 @@ from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena.plans.plan import decode_plan
 from arena.records.frames import unpack_view
-from arena.records.results import Fault, MatchRecord, PracticeRecord, SeatResult
+from arena.records.results import Fault, MatchRecord, PracticeRecord, SeatResult, Usage
 from arena.records.view import Notes, View
 from arena_protocols.codec import Decoder
 from arena_tournaments.ranking.scores import FAULTS, ROW, Scores, order_by
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
+from arena_tournaments.store.opening import damaged, open_to_read
 
 _decode_notes: Decoder[Notes] = Decoder(Notes)
 _decode_metrics = json.Decoder(dict[str, float]).decode
-_PLACE = "round", "position", "trial", "point"
+_PLACE = "round", "position", "trial", "point", "moves"
+_SCHEDULED = "WHERE position NOT NULL ORDER BY round, position"
+_USAGE = "seats.moves, mean_move, longest_move, cpu, memory"
 _FAULT_CODE = " ".join(f"WHEN '{kind}' THEN {code}" for code, kind in enumerate(FAULTS, 1))
 
 
@@ -40,13 +44,29 @@ class LogEntry(Struct):
     log: str
 
 
+class StoredSeat(NamedTuple):
+    """One seat of one match, as it was recorded."""
+
+    match: int
+    id: str
+    round: int
+    trial: int
+    point: int
+    seat: int
+    entrant: int
+    score: float
+    fault: str | None
+    metrics: dict[str, float]
+    usage: Usage | None
+
+
 class Reader:
     """`path` is a results file or a server's folder. Use it from one thread, in a `with` block."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         path = Path(path)
         self.path = path / schema.SERVER_RESULTS if path.is_dir() else path
-        self._db = schema.connect(self.path)
+        self._db = self._open()
         self._collected = array("d")
         self._db.create_function("collect", 1, self._collected.append)
 
@@ -56,9 +76,15 @@ class Reader:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self.close()
         if isinstance(error, schema.DAMAGE):
-            raise InputError(f"{self.path} is damaged: {error}") from None
+            raise damaged(self.path, error) from None
+
+    def _open(self) -> sqlite3.Connection:
+        return open_to_read(self.path)
 
     def close(self) -> None:
+        # This reader may have kept the writer from bringing the file itself up to date.
+        with suppress(sqlite3.Error):
+            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
         self._db.close()
 
     @contextmanager
@@ -70,18 +96,22 @@ class Reader:
         finally:
             self._db.execute("RELEASE moment")
 
+    def back_up(self, target: sqlite3.Connection) -> None:
+        """Copy the whole file, as it is at one moment."""
+        self._db.backup(target)
+
     def get(self, key: str, kind: Any = Any) -> Any:
         """A value of the `meta` table, or None."""
         row = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return row and json.decode(row[0], type=kind)
 
     def settings(self) -> Settings:
-        """With the entrants that have not been replaced."""
+        """The settings, with the entrants that have not been replaced or removed."""
         settings: Settings = self.get("settings", Settings)
         return structs.replace(settings, entrants=tuple(self.entrants(retired=False).values()))
 
     def entrants(self, retired: bool = True) -> dict[int, Entrant]:
-        """By number."""
+        """The entrants by number."""
         query = "SELECT number, entrant FROM entrants WHERE ? OR NOT retired ORDER BY number"
         rows = self._db.execute(query, (retired,))
         return {number: json.decode(text, type=Entrant) for number, text in rows}
@@ -112,7 +142,7 @@ class Reader:
         return bytes(row[0])
 
     def count(self) -> int:
-        """The number of matches."""
+        """How many matches are stored, whether or not the schedule has a place for them."""
         return int(self._db.execute("SELECT count(*) FROM matches").fetchone()[0])
 
     def rounds(self) -> int:
@@ -120,25 +150,34 @@ class Reader:
         return int(self._db.execute("SELECT ifnull(max(round) + 1, 0) FROM matches").fetchone()[0])
 
     def positions(self, round: int) -> set[int]:
-        """Those that have been played in a round."""
-        rows = self._db.execute("SELECT position FROM matches WHERE round = ?", (round,))
+        """The positions that have been played in a round."""
+        rows = self._db.execute(
+            "SELECT position FROM matches WHERE round = ? AND position NOT NULL", (round,)
+        )
         return {position for (position,) in rows}
 
     def digest(self) -> str:
         """A hash of the schedule, the actions and the scores."""
         whole = hashlib.sha256()
-        for (digest,) in self._db.execute("SELECT digest FROM matches ORDER BY round, position"):
+        query = "SELECT digest FROM matches WHERE round >= 0 AND position NOT NULL"
+        for (digest,) in self._db.execute(f"{query} ORDER BY round, position"):
             whole.update(digest)
         return whole.hexdigest()
 
+    def has_set_aside(self) -> bool:
+        """Whether any stored match may have lost its place in the schedule."""
+        return bool(self.get("revision"))
+
     def scores(self, round: int | None = None, after: int = 0) -> Scores:
-        """The seats of one round or all, from the matches whose number is above `after`.
+        """The seats of one round or all, from the scheduled matches with a number above `after`.
 
         They come by match number, and then by seat.
         """
-        matches = "matches WHERE number > :after" + " AND round = :round" * (round is not None)
+        matches = "matches WHERE number > :after AND position NOT NULL"
         seats = "seats WHERE match > :after"
         if round is not None:
+            matches += " AND round = :round"
+        if round is not None or self.has_set_aside():
             seats = f"seats WHERE match IN (SELECT number FROM {matches})"
         fault = f"iif(fault IS NULL, 0, CASE fault {_FAULT_CODE} END)"
         given = {"after": after, "round": round}
@@ -171,29 +210,35 @@ class Reader:
     ) -> Iterator[tuple[int, int, dict[str, float]]]:
         """Each seat's match number, entrant and metrics: of some matches, one entrant, or all."""
         query = "SELECT match, entrant, metrics FROM seats WHERE metrics != '{}'"
-        query += " AND match IN (SELECT value FROM json_each(:matches))" * (matches is not None)
-        query += " AND entrant = :entrant" * (entrant is not None)
+        if matches is not None:
+            query += " AND match IN (SELECT value FROM json_each(:matches))"
+        if entrant is not None:
+            query += " AND entrant = :entrant"
         given = {"matches": json.encode(matches).decode(), "entrant": entrant}
         for match, number, text in self._db.execute(query, given):
             yield match, number, _decode_metrics(text)
 
-    def seats(self) -> Iterator[tuple[Any, ...]]:
-        """Match id, round, trial, point, seat, entrant, score, fault and metrics, as scheduled."""
+    def seats(self) -> Iterator[StoredSeat]:
+        """Every seat, in the order of the schedule. Matches without a place in it come last."""
         rows = self._db.execute(
-            """SELECT id, round, trial, point, seat, entrant, score, fault, metrics
-               FROM matches JOIN seats ON match = number ORDER BY round, position, seat"""
+            f"""SELECT number, id, round, trial, point, seat, entrant, score, fault, metrics,
+                       {_USAGE}
+                FROM matches JOIN seats ON match = number
+                ORDER BY position IS NULL, round, position, number, seat"""
         )
-        return ((*row[:-1], _decode_metrics(row[-1])) for row in rows)
+        for row in rows:
+            fields: list[Any] = [*row[:9], _decode_metrics(row[9]), _usage(*row[10:])]
+            yield StoredSeat(*fields)
 
     def numbers(self) -> list[int]:
-        """The numbers of the matches, as scheduled."""
-        rows = self._db.execute("SELECT number FROM matches ORDER BY round, position")
+        """The numbers of the scheduled matches, in their order."""
+        rows = self._db.execute(f"SELECT number FROM matches {_SCHEDULED}")
         return [number for (number,) in rows]
 
-    def ids(self) -> dict[tuple[int, int], str]:
-        """The id of each match, by round and position."""
-        rows = self._db.execute("SELECT round, position, id FROM matches")
-        return {(round, position): id for round, position, id in rows}
+    def places(self) -> dict[tuple[int, int], str]:
+        """The name of each scheduled match, by round and position."""
+        rows = self._db.execute(f"SELECT round, position, name FROM matches {_SCHEDULED}")
+        return {(round, position): name for round, position, name in rows}
 
     def find(self, prefix: str) -> int:
         """The number of the one match whose id starts with `prefix`."""
@@ -207,26 +252,50 @@ class Reader:
     def results(self, number: int) -> list[SeatResult]:
         """How one match went for each seat."""
         rows = self._db.execute(
-            """SELECT seats.entrant, label, score, metrics, fault, reason, log
-               FROM seats JOIN entrants ON number = seats.entrant LEFT JOIN logs USING (match, seat)
-               WHERE match = ? ORDER BY seat""",
+            f"""SELECT seats.entrant, label, score, metrics, fault, reason, stage, log, {_USAGE}
+                FROM seats JOIN entrants ON number = seats.entrant
+                LEFT JOIN logs USING (match, seat)
+                WHERE match = ? ORDER BY seat""",
             (number,),
         )
         return [
-            SeatResult(entrant, label, score, _decode_metrics(metrics), _fault(*fault), log or "")
-            for entrant, label, score, metrics, *fault, log in rows
+            SeatResult(
+                entrant,
+                label,
+                score,
+                _decode_metrics(metrics),
+                _fault(kind, reason, stage),
+                log or "",
+                _usage(*usage),
+            )
+            for entrant, label, score, metrics, kind, reason, stage, log, *usage in rows
         ]
+
+    def names(self) -> dict[int, str | None]:
+        """Each match's name, by number. It is the id too, unless format 1 gave that."""
+        return dict(self._db.execute("SELECT number, name FROM matches"))
+
+    def number_of(self, name: str) -> int | None:
+        """The number of the match with this name, if it has been played."""
+        row = self._db.execute("SELECT number FROM matches WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def is_walkover(self, number: int) -> bool:
+        """Whether a fault ended the match before its game did."""
+        query = "SELECT walkover FROM matches WHERE number = ?"
+        return bool(self._db.execute(query, (number,)).fetchone()[0])
 
     def record(self, number: int) -> MatchRecord:
         row = self._db.execute(
-            """SELECT id, round, position, trial, point, actions_hash, digest, plan, actions, view
+            """SELECT id, round, ifnull(position, -1), trial, point,
+                      actions_hash, digest, plan, actions, view
                FROM matches JOIN replays ON match = number WHERE number = ?""",
             (number,),
         ).fetchone()
         if row is None:
             raise InputError(f"{self.path} has no replay of match number {number}")
         fields: list[Any] = [*row[:5], self.results(number), *row[5:]]
-        return MatchRecord(*fields)
+        return structs.replace(MatchRecord(*fields), walkover=self.is_walkover(number))
 
     def view(self, number: int) -> View:
         """A match's frames and notes, with the notes from its entrants' practice."""
@@ -264,12 +333,16 @@ class Reader:
                 WHERE (fault NOT NULL OR log != '') AND {wanted} ORDER BY entrant, id""",
             f"""SELECT id, seat, entrant, fault, reason, log
                 FROM matches JOIN logs ON match = number JOIN seats USING (match, seat)
-                WHERE {wanted} ORDER BY round, position, seat""",
+                WHERE position NOT NULL AND {wanted} ORDER BY round, position, seat""",
         ):
             rows = self._db.execute(query, {"entrant": entrant, "faults": faults_only})
             for match, seat, number, *fault, log in rows:
                 yield LogEntry(match, seat, number, _fault(*fault), log)
 
 
-def _fault(kind: Any, reason: str | None) -> Fault | None:
-    return Fault(kind, reason or "") if kind else None
+def _fault(kind: Any, reason: str | None, stage: Any = None) -> Fault | None:
+    return Fault(kind, reason or "", stage or "move") if kind else None
+
+
+def _usage(moves: int | None, *figures: Any) -> Usage | None:
+    return None if moves is None else Usage(moves, *figures)

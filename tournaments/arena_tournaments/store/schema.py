@@ -1,4 +1,4 @@
-"""The layout of a results file, and making or opening one. docs/results.md describes it."""
+"""The layout of a results file, and making a new one. docs/results.md describes it."""
 
 import os
 import sqlite3
@@ -9,18 +9,17 @@ from pathlib import Path
 import msgspec
 import zstandard
 
-from arena.errors import InputError
 from arena_protocols.codec import ProtocolError
 
 APPLICATION = int.from_bytes(b"ARNA")
-VERSION = 1
+VERSION = 2
 SERVER_RESULTS = "results.db"
 """The results file in a server's folder."""
 
 DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError, zstandard.ZstdError, ProtocolError)
 """What reading a damaged file raises."""
 
-_TABLES = """
+TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE entrants (
     number INTEGER PRIMARY KEY, label TEXT NOT NULL, entrant TEXT NOT NULL,
@@ -33,13 +32,15 @@ CREATE TABLE practices (
 );
 CREATE TABLE matches (
     number INTEGER PRIMARY KEY, id TEXT NOT NULL,
-    round INTEGER NOT NULL, position INTEGER NOT NULL,
+    round INTEGER NOT NULL, position INTEGER,
     trial INTEGER NOT NULL, point INTEGER NOT NULL, digest BLOB NOT NULL,
+    name TEXT UNIQUE, moves INTEGER NOT NULL DEFAULT 0, walkover INTEGER NOT NULL DEFAULT 0,
     UNIQUE (round, position)
 );
 CREATE TABLE seats (
     match INTEGER NOT NULL, seat INTEGER NOT NULL, entrant INTEGER NOT NULL,
-    score REAL NOT NULL, fault TEXT, metrics TEXT NOT NULL,
+    score REAL NOT NULL, fault TEXT, metrics TEXT NOT NULL, stage TEXT,
+    moves INTEGER, mean_move REAL, longest_move REAL, cpu REAL, memory INTEGER,
     PRIMARY KEY (match, seat)
 ) WITHOUT ROWID;
 CREATE TABLE logs (
@@ -62,7 +63,7 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
         with closing(sqlite3.connect(draft)) as connection:
             connection.executescript(
                 f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION};"
-                f"PRAGMA user_version = {VERSION}; BEGIN; {_TABLES}"
+                f"PRAGMA user_version = {VERSION}; BEGIN; {TABLES}"
             )
             fill(connection)
             connection.commit()
@@ -79,22 +80,3 @@ def create(path: Path, fill: Callable[[sqlite3.Connection], None]) -> None:
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def connect(path: Path) -> sqlite3.Connection:
-    """Open an existing results file, of this version or an earlier one."""
-    if not path.is_file():
-        raise InputError(f"there is no results file {path}")
-    try:
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", timeout=30, uri=True)
-        (application,) = connection.execute("PRAGMA application_id").fetchone()
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-    except sqlite3.Error as error:
-        raise InputError(f"cannot open {path} as a results file: {error}") from None
-    if application != APPLICATION:
-        raise InputError(f"{path} is not a results file of Arena's")
-    if version > VERSION:
-        raise InputError(
-            f"{path} has format {version}, and this Arena reads {VERSION}. Upgrade it."
-        )
-    return connection

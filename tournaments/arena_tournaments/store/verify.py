@@ -7,8 +7,11 @@ from arena.errors import MismatchError
 from arena.hosting.hosts import Hosts
 from arena.match.replay import verify
 from arena.plans.conditions import Host
-from arena_tournaments.formats import FORMATS, next_round
-from arena_tournaments.ranking.scores import Scores, in_schedule_order
+from arena.text import counted
+from arena_protocols.codec import ProtocolError
+from arena_tournaments.formats.schedule import next_round
+from arena_tournaments.ranking.scores import SCREENING, Scores, in_schedule_order
+from arena_tournaments.store import format_1
 from arena_tournaments.store.reader import Reader
 
 
@@ -21,10 +24,14 @@ def mismatches(
 
 
 def _schedule(reader: Reader) -> Iterator[str]:
-    settings = reader.settings()
-    if settings.seed is None or settings.format not in FORMATS:
-        return  # a server draws each round afresh
-    stored = reader.ids()
+    settings, stored, is_finished = reader.settings(), reader.places(), reader.get("finished")
+    if settings.kind == "server" or settings.nonfinishers is None:
+        return  # there is no fixed schedule, or not yet
+    if settings.format_1:
+        if (missing := reader.get("planned") - len(stored)) > 0:
+            yield f"{counted(missing, 'match is', 'matches are')} missing"
+        return
+    stored = {place: name for place, name in stored.items() if place[0] != SCREENING}
     finished: list[Scores] = []
     while upcoming := next_round(settings, finished):
         whole = True
@@ -33,7 +40,7 @@ def _schedule(reader: Reader) -> Iterator[str]:
             whole &= found is not None
             if found not in (None, plan.id):
                 yield f"match {found}: the settings schedule match {plan.id} in its place"
-            elif found is None and reader.get("finished"):
+            elif found is None and is_finished:
                 yield f"match {plan.id} is missing"
         if not whole:
             break
@@ -42,7 +49,8 @@ def _schedule(reader: Reader) -> Iterator[str]:
 
 
 def _matches(reader: Reader, host: Host, progress: Callable[[int, int], None]) -> Iterator[str]:
-    numbers = reader.numbers()
+    names = reader.names()
+    numbers = sorted(names)
     remote = {number for number, each in reader.entrants().items() if each.source.kind == "remote"}
     with Hosts() as hosts:
         for done, number in enumerate(numbers, 1):
@@ -50,7 +58,10 @@ def _matches(reader: Reader, host: Host, progress: Callable[[int, int], None]) -
             try:
                 if record.actions is None and any(seat.entrant in remote for seat in record.seats):
                     raise MismatchError("its actions were too long to keep, and a seat was remote")
-                verify(record, hosts, reader.blob, host)
-            except MismatchError as error:
+                checked = record
+                if record.id != names[number]:
+                    checked = format_1.checked_record(record, names[number])
+                verify(checked, hosts, reader.blob, host)
+            except (MismatchError, ProtocolError) as error:
                 yield f"match {record.id}: {error}"
             progress(done, len(numbers))

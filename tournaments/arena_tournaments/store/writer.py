@@ -1,5 +1,6 @@
 """Writing a results file. Whatever `add` has returned from survives a kill."""
 
+import hashlib
 import platform
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,11 +16,14 @@ from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs, Source
 from arena.errors import InputError, StoppedError
 from arena.match.practice import practice_blob
+from arena.plans.plan import MatchPlan
 from arena.records.compression import compress
 from arena.records.results import Fault, MatchRecord, PracticeRecord, Record
 from arena_protocols.codec import encode
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
+from arena_tournaments.store.journal import journal_mode
+from arena_tournaments.store.opening import inode, open_to_write
 from arena_tournaments.store.reader import Reader
 
 
@@ -48,11 +52,19 @@ class Store(Reader):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self._served = self.get("settings", Settings).seed is None
+        self._served = self.get("settings", Settings).kind == "server"
         with self._writing():
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+            mode = journal_mode(self.path)
+            self._db.executescript(f"PRAGMA journal_mode = {mode}; PRAGMA synchronous = NORMAL;")
+            _put(self._db, writer=inode(self.path))
+
+    def _open(self) -> sqlite3.Connection:
+        return open_to_write(self.path)
 
     def close(self) -> None:
+        if not self._served:  # a server has other writers
+            with suppress(StoppedError):
+                self.put(writer=None)
         # Without its log, the file can be copied alone, and read in a read-only folder.
         with suppress(sqlite3.Error):
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE;")
@@ -90,6 +102,47 @@ class Store(Reader):
             _enter(self._db, [entrant], blobs)
             return entrant
 
+    def change_field(self, settings: Settings, blobs: Blobs) -> None:
+        """Make a tournament's entrants those of `settings`. Its schedule must then be made anew."""
+        with self._writing():
+            known = self.entrants()
+            _enter(
+                self._db, [each for each in settings.entrants if each.number not in known], blobs
+            )
+            numbers = json.encode([each.number for each in settings.entrants]).decode()
+            query = "UPDATE entrants SET retired = number NOT IN (SELECT value FROM json_each(?))"
+            self._db.execute(query, (numbers,))
+            self._clear_schedule(settings)
+
+    def clear_schedule(self) -> None:
+        """Take every match's place away. None is deleted, and `place` gives them new ones."""
+        with self._writing():
+            self._clear_schedule(self.settings())
+
+    def place(self, plans: Iterable[MatchPlan]) -> None:
+        """Give those of these matches that are stored already the places that their plans have."""
+        if not self.has_set_aside():
+            return
+        with self._writing():
+            changed = self._db.executemany(
+                "UPDATE matches SET round = ?, position = ? WHERE name = ? AND position IS NULL",
+                ((plan.round, plan.position, plan.id) for plan in plans),
+            )
+            if changed.rowcount:
+                _put(self._db, revision=self.get("revision") + 1)
+
+    def set_nonfinishers(self, numbers: Sequence[int]) -> None:
+        """Record the outcome of screening, after which the schedule is fixed."""
+        stored = self.get("settings", Settings)
+        self.put(settings=structs.replace(stored, nonfinishers=tuple(numbers)))
+
+    def _clear_schedule(self, settings: Settings) -> None:
+        """A viewer that sees a new `revision` reads the scores again from the start."""
+        unscreened = structs.replace(settings, entrants=(), nonfinishers=None, format_1=False)
+        _put(self._db, settings=unscreened, planned=None, finished=False)
+        if self._db.execute("UPDATE matches SET position = NULL").rowcount:
+            _put(self._db, revision=(self.get("revision") or 0) + 1)
+
     def retire(self, label: str) -> None:
         """Take an entrant out of the field. Its matches are kept."""
         with self._writing():
@@ -109,6 +162,8 @@ class Store(Reader):
         try:
             with self._db:
                 yield
+            # The file is then whole without its log, for whoever copies it or finds it killed.
+            self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
         except sqlite3.OperationalError as error:
             who = "the server" if self._served else f"`arena resume {self.path}`"
             raise StoppedError(
@@ -118,8 +173,11 @@ class Store(Reader):
 
     def _add_match(self, record: MatchRecord) -> bool:
         cursor = self._db.execute(
-            "INSERT OR IGNORE INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (record.id, record.round, record.position, record.trial, record.point, record.digest),
+            "INSERT OR IGNORE INTO matches VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                *(record.id, record.round, record.position, record.trial, record.point),
+                *(record.digest, record.id, _moves(record), record.walkover),
+            ),
         )
         if not cursor.rowcount:
             return False
@@ -127,7 +185,12 @@ class Store(Reader):
         for index, seat in enumerate(record.seats):
             kind, reason = _columns(seat.fault)
             row = number, index, seat.entrant, seat.score, kind, json.encode(seat.metrics).decode()
-            self._db.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?)", row)
+            stage = seat.fault.stage if seat.fault else None
+            usage = structs.astuple(seat.usage) if seat.usage else (None,) * 5
+            self._db.execute(
+                "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row, stage, *usage),
+            )
             if reason or seat.log:
                 entry = number, index, reason, seat.log
                 self._db.execute("INSERT INTO logs VALUES (?, ?, ?, ?)", entry)
@@ -146,6 +209,13 @@ class Store(Reader):
         )
         if record.finished:
             _enter(self._db, (), {record.id: practice_blob(record)})
+
+
+def _moves(record: MatchRecord) -> int:
+    """A number that two matches share if the same seats made the same moves for the same scores."""
+    seats = [(seat.entrant, seat.score) for seat in record.seats]
+    digest = hashlib.blake2b(encode((record.actions_hash, seats)), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def _columns(fault: Fault | None) -> tuple[str | None, str | None]:

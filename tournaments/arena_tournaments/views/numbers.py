@@ -12,6 +12,7 @@ from arena.scene import Series
 from arena.text import printable
 from arena_tournaments.ranking.standings import Standing
 
+MOST_LINES = 12
 HUGE = 1e300
 """A picture leaves out numbers of this size, since their differences overflow."""
 
@@ -76,7 +77,7 @@ def extent(standings: Sequence[Standing]) -> tuple[float, float]:
 
 
 def marked_rank(line: Standing) -> str:
-    """With ~ if the line is not separated from the next, and else a space to align with that."""
+    """The rank, with ~ if it is not separated from the next, and otherwise a space."""
     return f"{line.rank}{' ' if line.separated else '~'}"
 
 
@@ -86,6 +87,13 @@ def margin(line: Standing, digits: int) -> str:
 
 
 def leading(series: Series, most: int) -> Series:
-    """With only its first lines, and a title that says so, if there are too many to tell apart."""
-    title = series.title + f", for the first {most}" * (len(series.lines) > most)
+    """Keep only the first lines, and say so in the title, if they are too many to tell apart."""
+    if len(series.lines) <= most:
+        return series
+    title = f"{series.title}, for the first {most}"
     return structs.replace(series, title=title, lines=series.lines[:most])
+
+
+def cut_title(title: str, entrants: int) -> str:
+    """The title of a plot that shows no more than `MOST_LINES` of so many entrants."""
+    return f"{title} ({MOST_LINES} of {entrants} entrants)" if entrants > MOST_LINES else title

@@ -95,34 +95,12 @@ def _axes(context: click.Context, option: click.Parameter, texts: tuple[str, ...
     return axes
 
 
-def _shares(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    from arena.inputs.convert import literal
-
-    pairs = [text.rpartition("=") for text in texts]
-    if not all(label for label, _, _ in pairs):
-        raise click.BadParameter(f"each is of the form {option.metavar}")
-    return {label.strip(): literal(weight) for label, _, weight in pairs} or None
-
-
 sweep = click.option(
     "--sweep",
     metavar="NAME=V1,V2,...",
     multiple=True,
     callback=_axes,
     help="Play at each value of a rule or a LABEL.parameter. Several make a grid.",
-)
-evolution = together(
-    click.option("--generations", type=int, metavar="N", help="Of evolution.  [default: 30]"),
-    click.option("--selection", type=float, metavar="S", help="Its strength.  [default: 1]"),
-    click.option("--mutation", type=float, metavar="M", help="Its rate, 0 to 1.  [default: 0]"),
-    click.option(
-        "--share",
-        "shares",
-        metavar="LABEL=WEIGHT",
-        multiple=True,
-        callback=_shares,
-        help="A weight in its first generation.  [default: 1]",
-    ),
 )
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,24 +10,18 @@ from rich.cells import cell_len
 
 from arena.checks.agent import Verdict
 from arena.scene import Matrix, Scene, Table
-from arena.study import Findings
-from arena.text import one_line, printable
-from arena_tournaments.exhibits import tell
+from arena.text import counted, one_line, printable
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.results import Results
 from arena_tournaments.store.logs import Logs, first_faults
 from arena_tournaments.store.reader import Reader
-from arena_tournaments.studies import load_study, tally
 from arena_tournaments.views.numbers import (
     cells,
-    digits_for,
-    figure,
     is_numeric,
-    margin,
-    marked_rank,
     shared_metrics,
 )
+from arena_tournaments.views.standings_table import NOT_SEPARATED, TEXT_COLUMNS, standings_columns
 from arena_tui.cli.output import command, print_json, say
 
 PAIRWISE_MOST = 16
@@ -52,23 +45,24 @@ def show_results(results: Results, as_json: bool) -> None:
         print_json(results.document())
         return
     seed = f", seed {results.seed}" if results.seed else ""
-    so_far = " so far" * (not results.finished)
-    say(
-        f"{results.arena}: {results.matches:,} matches{so_far}{seed}, "
-        f"digest {results.digest[:12]}\n"
-    )
-    if results.comparison:
+    matches = counted(results.matches, "match", "matches")
+    so_far = "" if results.finished else " so far"
+    say(f"{results.arena}: {matches}{so_far}{seed}, digest {results.digest[:12]}\n")
+    if results.verdict:
         show_standings(results.standings, ranked=False)
-        verdict, difference = tell(results.comparison)
-        say(f"\n{difference}")
-        click.secho(printable(verdict), bold=True)
-        if results.finished and results.comparison.verdict == "undecided":
-            say("A higher --max-seeds or a wider --margin may settle it.")
-    elif results.points or results.population:
+        say("\n" + "\n".join(results.verdict[:-1]))
+        click.secho(printable(results.verdict[-1]), bold=True)
+    elif results.scene_only:
         show_scene(results.scene)
     elif results.standings:
         show_standings(results.standings)
-        _show_pairwise(results.pairwise)
+        if results.scene:
+            say("")
+            show_scene(results.scene)
+        else:
+            _show_pairwise(results.pairwise)
+    if results.remarks and not results.verdict:
+        say("\n" + "\n".join(results.remarks))
     if results.path and any(line.faults for line in results.standings):
         with Reader(results.path) as reader:
             say("\nFirst faults")
@@ -79,39 +73,22 @@ def show_results(results: Results, as_json: bool) -> None:
 
 def show_standings(standings: Sequence[Standing], ranked: bool = True) -> None:
     """A comparison has a verdict in place of ranks, and of intervals that assume one look."""
-    digits = digits_for([line.score for line in standings])
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
-    metrics = shared_metrics(standings)[: max(1, (room - 70) // 12)]
-    places = [digits_for([line.metrics[name] for line in standings]) for name in metrics]
-    faulted = any(line.faults for line in standings)
-    rows = [
-        [
-            marked_rank(line),
-            line.entrant,
-            figure(line.score, digits),
-            margin(line, digits),
-            f"{line.matches:,}",
-            f"{line.wins:,}",
-            *(figure(line.metrics[name], n) for name, n in zip(metrics, places, strict=True)),
-            *[", ".join(f"{count} {kind}" for kind, count in line.faults.items())] * faulted,
-        ]
-        for line in standings
-    ]
-    header = ["# ", "entrant", "score", "95%", "matches", "wins", *metrics, *["faults"] * faulted]
+    columns = standings_columns(standings, shared_metrics(standings)[: max(1, (room - 70) // 12)])
     if not ranked:
-        header, *rows = ([*row[1:3], *row[4:]] for row in (header, *rows))
-        show_table(header, rows, left=(0, 4 + len(metrics)))
-        return
-    show_table(header, rows, left=(1, 6 + len(metrics)))
-    if not all(line.separated for line in standings):
-        say("~ these seeds do not separate it from the next")
+        del columns["#"], columns["95%"]
+    header = ["# " if heading == "#" else heading for heading in columns]
+    left = [place for place, heading in enumerate(columns) if heading in TEXT_COLUMNS]
+    show_table(header, zip(*columns.values(), strict=True), left)
+    if ranked and not all(line.separated for line in standings):
+        say(NOT_SEPARATED)
 
 
 def _show_pairwise(pairwise: Pairwise) -> None:
     count = min(len(pairwise.entrants), PAIRWISE_MOST)
     if count < 2:
         return
-    top = f", for the first {count}" * (count < len(pairwise.entrants))
+    top = f", for the first {count}" if count < len(pairwise.entrants) else ""
     say(f"\nHow often the row finished ahead of the column{top}")
     narrow = sum(max(4, len(label)) + 2 for label in pairwise.entrants[:count]) > 64
     names = [
@@ -151,22 +128,6 @@ def show_studies(summaries: Mapping[str, str], as_json: bool) -> None:
         return
     show_table(["study", "what it reproduces"], sorted(summaries.items()), left=(0, 1))
     say("\n`arena reproduce STUDY --quick` runs one in under a minute.")
-
-
-def show_findings(name: str, findings: Findings) -> None:
-    """Each claim, with our figure beside the published one."""
-    width = min(shutil.get_terminal_size().columns, 100)
-
-    def wrap(head: str, text: str) -> str:
-        return textwrap.fill(text, width, initial_indent=head, subsequent_indent=" " * len(head))
-
-    click.secho(printable(f"{name}: {tally(findings)}"), bold=True)
-    say(wrap("", load_study(name).source) + "\n")
-    for claim in findings.claims:
-        say(wrap("held      " if claim.held else "NOT HELD  ", claim.text))
-        say(wrap("          published: ", claim.published))
-        say(wrap("          ours:      ", claim.ours))
-    say("")
 
 
 def show_logs(groups: Iterable[Logs], path: Path | None) -> None:

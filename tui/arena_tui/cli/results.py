@@ -38,7 +38,7 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
         assert results
         found = load(results)
     unranked = []
-    if found.seed is None and not as_json:
+    if found.kind == "server" and not as_json:
         from arena_tournaments.server.tickets import unranked_players
 
         unranked = unranked_players(found)
@@ -76,13 +76,14 @@ def logs(results: Path | None, entrant: str | None, ticket: str | None, everythi
 @click.command()
 @options.results
 @click.option("--to", type=click.Choice(["csv", "jsonl"], case_sensitive=False), default="csv")
-def export(results: Path, to: str) -> None:
+@click.option("--all", "everything", is_flag=True, help="Also the matches that do not count.")
+def export(results: Path, to: str, everything: bool) -> None:
     """Write a row per seat per match to standard output."""
     from arena_tournaments.store.export import write_csv, write_jsonl
     from arena_tournaments.store.reader import Reader
 
     with Reader(results) as reader:
-        (write_csv if to == "csv" else write_jsonl)(reader, sys.stdout)
+        (write_csv if to == "csv" else write_jsonl)(reader, sys.stdout, everything)
 
 
 @click.command()
@@ -99,7 +100,11 @@ def verify(results: Path, host: Any) -> None:
         lines = list(islice(found, MISMATCHES_SHOWN))
         more = sum(1 for _ in found)
         verdict = f"All {reader.count():,} matches are as the rules give. Digest {reader.digest()}"
-    say("\n".join(lines + [f"and {more:,} more"] * bool(more)) or verdict)
+        if not reader.get("finished") and (planned := reader.get("planned")):
+            verdict += f"\nThe tournament is not finished: {planned:,} matches are planned so far."
+    if more:
+        lines.append(f"and {more:,} more")
+    say("\n".join(lines) or verdict)
     if lines:
         raise SystemExit(1)
 
@@ -118,3 +123,14 @@ def report(results: Path, out: Path | None) -> None:
     from arena_tui.cli.output import say
 
     say(str(write_report(results, out)))
+
+
+@click.command()
+@options.results
+@click.argument("target", type=click.Path(path_type=Path))
+def copy(results: Path, target: Path) -> None:
+    """Copy results into one whole file, even while they are being written."""
+    import arena_tournaments
+    from arena_tui.cli.output import say
+
+    say(str(arena_tournaments.copy(results, target)))

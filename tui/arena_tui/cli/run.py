@@ -6,10 +6,21 @@ from typing import Any
 import click
 
 from arena_tui.cli import options
+from arena_tui.cli.format_options import FormatCommand
 from arena_tui.cli.watch import watch_option, watched
 
+_against = click.option(
+    "--against",
+    metavar="ENTRANT",
+    multiple=True,
+    help="An opponent that each entrant meets.  [default: the arena's field]",
+)
+_going_on = options.together(
+    options.workers, options.cluster, options.host, watch_option, options.as_json
+)
 
-@click.command()
+
+@click.command(cls=FormatCommand)
 @click.argument("arena", metavar="ARENA|FILE.toml")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @click.option("--seeds", type=int, metavar="N", help="How many seeds every group plays.")
@@ -17,10 +28,14 @@ from arena_tui.cli.watch import watch_option, watched
 @options.rules
 @options.sweep
 @click.option(
-    "--format", metavar="F", help="round-robin, solo or evolution.  [default: the arena's]"
+    "--format",
+    metavar="F",
+    help="round-robin, solo, gauntlet, knockout, race, evolution or a plugin's.  "
+    "[default: the arena's]",
 )
 @options.seating
-@options.evolution
+@_against
+@click.option("--seeding", metavar="RESULTS", help="Seed a knockout by these standings.")
 @options.workers
 @options.cluster
 @options.hosting
@@ -30,80 +45,25 @@ from arena_tui.cli.watch import watch_option, watched
 def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **given: Any) -> None:
     """Play a tournament and show its standings.
 
-    An ENTRANT is [LABEL=]SOURCE[,key=value...], where SOURCE is an agent's name, a .py file, a
-    folder or .zip with an agent.py, or module:Class. With none, the arena's own field plays. A
-    single one meets that field, unless --format solo is given.
+    An ENTRANT is [LABEL=]SOURCE[,key=value...], where SOURCE is an agent's name, a source file, a
+    folder or .zip, or module:Class. With none, the arena's own field plays. A single one meets
+    that field, unless --format solo is given.
     """
-    from arena_tournaments.running.runner import prepare
-    from arena_tournaments.settings.options import make_request
-
-    request = make_request(arena, entrants, given)
-    play(prepare(request), request.options.workers, as_json, request.options.cluster, watch)
+    _start(arena, entrants, given, as_json, watch)
 
 
-@click.command()
-@options.results
-@options.workers
-@options.cluster
-@watch_option
-@options.as_json
-def resume(
-    results: Path, workers: int | None, cluster: str | None, watch: bool, as_json: bool
-) -> None:
-    """Finish a tournament that was stopped."""
-    play(results, workers, as_json, cluster, watch)
-
-
-def play(
-    path: Path, workers: int | None, as_json: bool, cluster: str | None = None, watch: bool = False
-) -> None:
-    """Play what a results file lacks, and show its standings."""
-    import arena_tournaments
-    from arena_tournaments.store.reader import Reader
-    from arena_tui.cli.output import command, progress_bar, remark
-    from arena_tui.cli.print_results import show_results
-
-    with Reader(path) as reader:
-        settings = reader.settings()
-    remark(f"Seed {settings.seed}, results in {path}")
-    for entrant in settings.entrants:
-        if entrant.source.kind == "broken":
-            remark(f"{entrant.label} will forfeit: {entrant.source.reference}")
-    moving = settings.conditions.host != "inline"  # a bar would draw over a debugger's prompt
-    try:
-        with watched(path) if watch else progress_bar(moving) as progress:
-            results = arena_tournaments.resume(
-                path, workers=workers, cluster=cluster, progress=progress
-            )
-    except KeyboardInterrupt:
-        remark(f"Stopped. Go on with: {command('resume', path)}")
-        raise SystemExit(130) from None
-    show_results(results, as_json)
-
-
-@click.command()
+@click.command(cls=FormatCommand, format="compare")
 @click.argument("arena", metavar="ARENA|FILE.toml")
 @click.argument("a")
 @click.argument("b")
-@click.option(
-    "--margin",
-    type=float,
-    metavar="M",
-    help="A difference in score too small to matter.  [default: 1% of the scores]",
-)
 @click.option(
     "--max-seeds",
     "seeds",
     type=click.IntRange(1),
     metavar="N",
-    help="Give up after so many.  [default: 200]",
+    help="Give up after so many.  [default: 500]",
 )
-@click.option(
-    "--min-seeds", type=int, metavar="N", help="Play so many first, to meet rare disasters."
-)
-@click.option(
-    "--against", "house", metavar="ENTRANT", multiple=True, help="An opponent, for the field."
-)
+@_against
 @click.option("--seats", type=int, metavar="K", help="Seats in a match.")
 @options.seed
 @options.rules
@@ -118,8 +78,76 @@ def compare(arena: str, a: str, b: str, as_json: bool, **given: Any) -> None:
     Each meets the arena's field on the same seeds, until one is better, they are level within the
     margin, or the seeds run out. Where the arena is played solo, each plays alone.
     """
+    _start(arena, (a, b), given | {"format": "compare"}, as_json)
+
+
+@click.command()
+@options.results
+@_going_on
+def resume(results: Path, **given: Any) -> None:
+    """Finish a tournament that was stopped."""
+    play(results, **given)
+
+
+@click.command()
+@options.results
+@click.argument("entrants", nargs=-1, required=True, metavar="ENTRANT...")
+@_going_on
+def add(results: Path, entrants: tuple[str, ...], **given: Any) -> None:
+    """Enter more agents in a tournament, and play only what they lack.
+
+    The standings are those of a fresh run with the same seed and the whole field.
+    """
+    from arena_tournaments.running.field import change_field
+
+    change_field(results, joining=entrants, host=given["host"])
+    play(results, **given)
+
+
+@click.command()
+@options.results
+@click.argument("labels", nargs=-1, required=True, metavar="LABEL...")
+@_going_on
+def remove(results: Path, labels: tuple[str, ...], **given: Any) -> None:
+    """Rank a tournament as if these entrants had not entered. Nothing stored is deleted."""
+    from arena_tournaments.running.field import change_field
+
+    change_field(results, leaving=labels, host=given["host"])
+    play(results, **given)
+
+
+def _start(
+    arena: str, entrants: tuple[str, ...], given: dict[str, Any], as_json: bool, watch: bool = False
+) -> None:
     from arena_tournaments.running.runner import prepare
     from arena_tournaments.settings.options import make_request
 
-    request = make_request(arena, [a, b], given | {"format": "compare"})
-    play(prepare(request), request.options.workers, as_json)
+    request = make_request(arena, entrants, given)
+    asked = request.options
+    going_on = {"workers": asked.workers, "cluster": asked.cluster, "host": asked.host}
+    play(prepare(request), as_json, watch, **going_on)
+
+
+def play(path: Path, as_json: bool, watch: bool = False, **given: Any) -> None:
+    """Play what a results file lacks, and show its standings. `given` are options of `resume`."""
+    import arena_tournaments
+    from arena_tournaments.store.reader import Reader
+    from arena_tui.cli.output import command, progress_bar, remark
+    from arena_tui.cli.print_results import show_results
+
+    with Reader(path) as reader:
+        settings = reader.settings()
+    remark(f"Seed {settings.seed}, results in {path}")
+    for entrant in settings.entrants:
+        if entrant.source.kind == "broken":
+            remark(f"{entrant.label} will forfeit: {entrant.source.reference}")
+    host = given.get("host") or "auto"
+    moving = host != "inline"  # a bar would draw over a debugger's prompt
+    try:
+        with watched(path) if watch else progress_bar(moving) as progress:
+            results = arena_tournaments.resume(path, progress=progress, **given)
+    except KeyboardInterrupt:
+        again = command("resume", path) + ("" if host == "auto" else f" --host {host}")
+        remark(f"Stopped. Go on with: {again}")
+        raise SystemExit(130) from None
+    show_results(results, as_json)

@@ -16,8 +16,8 @@ from arena.errors import InputError, StoppedError
 from arena.match.practice import due_practices
 from arena.plans.plan import MatchPlan, Plan
 from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena_tournaments.running.matches import play_matches, store_and_announce
 from arena_tournaments.running.pool import Pool, Worker
-from arena_tournaments.running.runner import store_and_announce
 from arena_tournaments.server.ladder.scheduler import PlannedRound, Scheduler
 from arena_tournaments.server.zmq.relay import Relay
 from arena_tournaments.store.writer import Store
@@ -36,20 +36,19 @@ def play_rounds(path: Path, scheduler: Scheduler, new_pool: Callable[[], Pool]) 
 
     def play(draw: PlannedRound, store: Store, pool: Pool) -> bool:
         groups = list(draw.matches)
-        left = len(groups)
+        left = 0
 
         def plans() -> Iterator[MatchPlan]:
             """A newcomer cuts the round short, but only between groups, which keeps seats fair."""
             nonlocal left
+            left = len(groups)
             for group in groups:
                 yield from group
                 left -= 1
                 if scheduler.is_outdated(draw):
                     return
 
-        practices = due_practices((plan for group in groups for plan in group), store.has_blob)
-        pool.perform(practices, store.blob, partial(store_and_announce, store))
-        pool.perform(plans(), store.blob, partial(store_and_announce, store))
+        play_matches(plans, store, pool)
         return not left
 
     _keep_playing(path, scheduler, None, new_pool, play)

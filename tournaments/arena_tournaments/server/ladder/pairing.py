@@ -14,7 +14,12 @@ from numpy.typing import NDArray
 from arena.entrants.entrant import Entrant
 from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
-from arena_tournaments.formats.seating import group_size, rotations, seat_order, seat_range
+from arena_tournaments.formats import seating
+from arena_tournaments.formats.seating import (
+    group_size,
+    seat_range,
+    solo_group,
+)
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.settings import Settings
 
@@ -95,15 +100,11 @@ def group_plans(
     trial, house, positions = Trial(settings.conditions, master, round), settings.house, count()
     if trial.practice_seed is not None and settings.conditions.playable_arena().practice != "seed":
         trial.practice_seed = practice_seed
-    copies = 1
-    if settings.format == LADDERS["solo"]:
-        copies = (settings.seats or seat_range(settings)[0]) - len(house)
     for group in groups:
-        members = [*group] * copies + house
-        seatings = rotations(members, seat_order(trial, len(members)))
+        members = [*group, *house]
+        if settings.format == LADDERS["solo"]:
+            members = solo_group(settings, group[0])
+        plans = seating.group_plans(trial, members)
         if any(entrant.source.kind == "remote" for entrant in group):
-            seatings = seatings[:1]
-        yield [
-            trial.plan(seating, turn if len(group) == 1 else position, round, position)
-            for (turn, seating), position in zip(enumerate(seatings), positions, strict=False)
-        ]
+            plans = plans[:1]
+        yield [structs.replace(plan, round=round, position=next(positions)) for plan in plans]

@@ -12,9 +12,9 @@ import numpy as np
 
 from arena.entrants.entrant import Entrant
 from arena.plans.plan import MatchPlan
+from arena_tournaments.formats.schedule import format_of
 from arena_tournaments.ranking.mean_by_opponent import Encounters, counted_matches
-from arena_tournaments.ranking.metrics import MetricMeans
-from arena_tournaments.ranking.standings import rank_tournament
+from arena_tournaments.ranking.metrics import no_metrics
 from arena_tournaments.server.ladder import pairing
 from arena_tournaments.store.reader import Reader
 
@@ -157,7 +157,7 @@ class Scheduler:
         self._met, self._places = met.seeds, met.places
         close = set()
         if judge:
-            close = pairing.unsettled(rank_tournament(scores, settings, MetricMeans())[0])
+            close = pairing.unsettled(format_of(settings).rank(scores, no_metrics).standings)
         times = [pairing.OVERTIME if each.label in close else 1 for each in self._ranked]
         self._goals = settings.seeds * np.array(times, np.int64)
         self._field_read, self._judged = field, judge

@@ -8,8 +8,9 @@ from arena_tournaments.feed import MatchLine, Page, Query
 from arena_tournaments.views.numbers import digits_for, figure
 from arena_tui.app.feed_poller import FeedPoller, LatestRequest
 from arena_tui.app.widgets.row_list import RowList
-from arena_tui.app.widgets.standings import PAGE
 from arena_tui.render.canvas import PLAIN, Canvas, Span, clip
+
+PAGE = 200
 
 
 class MatchList(RowList):

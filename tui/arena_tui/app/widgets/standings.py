@@ -1,20 +1,18 @@
 """The standings, with a bar for each interval."""
 
 from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.views.geometry import Axis
 from arena_tournaments.views.numbers import (
     digits_for,
     extent,
     figure,
     interval,
-    margin,
     marked_rank,
 )
+from arena_tournaments.views.standings_table import NOT_SEPARATED, standings_columns
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
-from arena_tui.render.series import Axis
 from arena_tui.render.theme import Theme
-
-PAGE = 200
 
 
 class Standings(RowList):
@@ -25,13 +23,8 @@ class Standings(RowList):
         digits = digits_for([line.score for line in lines])
         self.ends = extent(lines)
         self.end_texts = [figure(end, digits) for end in self.ends]
-        self.columns = {
-            "score": [figure(line.score, digits) for line in lines],
-            "95%": [margin(line, digits) for line in lines],
-            "played": [f"{line.matches:,}" for line in lines],
-            "wins": [f"{line.wins:,}" for line in lines],
-            "faults": [f"{sum(line.faults.values()):,}" for line in lines],
-        }
+        self.columns = standings_columns(lines)
+        del self.columns["#"], self.columns["entrant"]
         self.widths = {
             name: 2 + max(map(len, [name, *column]))
             for name, column in self.columns.items()
@@ -39,14 +32,14 @@ class Standings(RowList):
         }
         self.longest = max((width_of(line.entrant) for line in lines), default=0)
         level = not all(line.separated for line in lines)
-        self.border_subtitle = "~ not yet separated from the next" * level
+        self.border_subtitle = NOT_SEPARATED if level else ""
         self.resize(len(lines))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
         theme, widths = self.poller.theme(), dict(self.widths)
         names = max(7, min(self.longest + 2, canvas.width // 2))
         left = 4 + len(str(self.count))
-        for spared in ("played", "wins", "95%"):
+        for spared in ("matches", "wins", "95%"):
             if canvas.width - left - names - sum(widths.values()) < 22:
                 widths.pop(spared, None)
         x = left + names

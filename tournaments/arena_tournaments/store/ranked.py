@@ -1,0 +1,23 @@
+"""The ranking of a results file, as every command and viewer gets it."""
+
+from functools import partial
+
+from arena_tournaments.formats.schedule import format_of
+from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
+from arena_tournaments.ranking.ranking import Ranking
+from arena_tournaments.ranking.scores import SCREENING, Scores
+from arena_tournaments.store.reader import Reader
+
+
+def read_ranking(reader: Reader, with_metrics: bool = True) -> Ranking:
+    metrics = partial(read_metrics, reader) if with_metrics else no_metrics
+    with reader.snapshot():
+        return format_of(reader.settings()).rank(reader.scores(), metrics)
+
+
+def read_metrics(reader: Reader, rows: Scores) -> MetricMeans:
+    """The means over these rows. A match of the screening counts only for some of its seats."""
+    screened = set(rows[rows["round"] == SCREENING][["match", "entrant"]].tolist())
+    partly = {match for match, _ in screened}
+    seats = reader.metrics(sorted(set(rows["match"].tolist())))
+    return MetricMeans(seat for seat in seats if seat[0] not in partly or seat[:2] in screened)

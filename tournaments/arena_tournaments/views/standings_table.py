@@ -1,0 +1,36 @@
+"""The columns of the standings, the same in the terminal, the app, the report and the site."""
+
+from collections.abc import Sequence
+
+from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.views.numbers import digits_for, figure, margin, marked_rank
+
+TEXT_COLUMNS = ("entrant", "faults")
+"""These are aligned to the left, and all the others to the right."""
+NOT_SEPARATED = "~ these seeds do not separate it from the next"
+
+
+def standings_columns(
+    standings: Sequence[Standing], metrics: Sequence[str] = ()
+) -> dict[str, list[str]]:
+    """The cells under each heading. There is a column of faults only if somebody has any."""
+    digits = digits_for([line.score for line in standings])
+    columns = {
+        "#": [marked_rank(line) for line in standings],
+        "entrant": [line.entrant for line in standings],
+        "score": [figure(line.score, digits) for line in standings],
+        "95%": [margin(line, digits) for line in standings],
+        "matches": [f"{line.matches:,}" for line in standings],
+        "wins": [f"{line.wins:,}" for line in standings],
+    }
+    for name in metrics:
+        means = [line.metrics[name] for line in standings]
+        heading = f"noted {name}" if name in columns or name == "faults" else name
+        places = digits_for(means)
+        columns[heading] = [figure(mean, places) for mean in means]
+    if any(line.faults for line in standings):
+        columns["faults"] = [
+            ", ".join(f"{count:,} {kind}" for kind, count in line.faults.items())
+            for line in standings
+        ]
+    return columns
