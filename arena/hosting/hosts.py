@@ -36,6 +36,7 @@ from arena.inputs.rules import has_task, public_rules, typed_public_rules
 from arena.limits import Resources
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
+from arena_protocols.framing import Pipes
 
 HOSTS = get_args(Host)
 
@@ -114,8 +115,8 @@ class Hosts:
         if host == "inline":
             return InlinePlayer(note_log, load)
         if not entrant.source.is_program:
-            stream, child = self.fork(terms, entrant, fetch, learner)
-            return StreamPlayer(note_log, load, FrameWire(stream), terms.limits, child)
+            pipes, child = self.fork(terms, entrant, fetch, learner)
+            return StreamPlayer(note_log, load, FrameWire(pipes), terms.limits, child)
         log = Log()
         try:
             program = self.build(terms, entrant, fetch)
@@ -141,7 +142,7 @@ class Hosts:
 
     def fork(
         self, terms: Conditions, entrant: Entrant, fetch: Fetch, learner: bool
-    ) -> tuple[socket.socket, Child]:
+    ) -> tuple[Pipes, Child]:
         """Start a process for a Python agent. It waits for its `Load` message on the stream."""
         source, client = entrant.source, self._fork_client(terms, entrant)
         if source.kind == "submission":

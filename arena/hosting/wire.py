@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from arena import limits
 from arena_protocols.agent_messages import Answer, Message, Practise, Practised
 from arena_protocols.codec import Decoder, encode
-from arena_protocols.framing import FrameReader, frame
+from arena_protocols.framing import FrameReader, Pipes, frame
 
 _decode_answer: Decoder[Answer] = Decoder(Answer)
 _decode_product = Decoder(Practised)
@@ -33,11 +33,14 @@ class Wire(ABC):
 
 
 class FrameWire(Wire):
-    """Carries MessagePack frames on a socket, to a Python agent or a remote player."""
+    """Carries MessagePack frames, on pipes to a Python agent or on a socket to a remote player."""
 
-    def __init__(self, stream: socket.socket) -> None:
+    def __init__(self, stream: Pipes | socket.socket) -> None:
         self._stream, self._frames = stream, FrameReader(limits.MESSAGE)
-        self.incoming = self.outgoing = stream.fileno()
+        if isinstance(stream, Pipes):
+            self.incoming, self.outgoing = stream.incoming, stream.outgoing
+        else:
+            self.incoming = self.outgoing = stream.fileno()
 
     def pack(self, question: Message) -> bytes:
         # Only a product, which is plain bytes, may be larger than a message.
@@ -45,10 +48,11 @@ class FrameWire(Wire):
         return frame(encode(question))
 
     def unpack(self, data: bytes) -> list[Answer]:
-        return [
-            _decode_product(payload) if len(payload) > limits.MESSAGE else _decode_answer(payload)
-            for payload in self._frames.feed(data)
-        ]
+        answers: list[Answer] = []
+        for payload in self._frames.feed(data):
+            is_large = len(payload) > limits.MESSAGE
+            answers.append(_decode_product(payload) if is_large else _decode_answer(payload))
+        return answers
 
     def close(self) -> None:
         self._stream.close()

@@ -4,6 +4,7 @@ An array's payload is two ASCII bytes for its element type (`f8`, `i4`, `b1`, ..
 the number of axes, a little-endian uint32 per axis, and the little-endian elements in row order.
 """
 
+import math
 import struct
 from functools import lru_cache
 from typing import Any, Generic, TypeVar, overload
@@ -30,11 +31,13 @@ def _header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _layout(header: bytes) -> tuple[np.dtype[Any], tuple[int, ...]]:
+def _layout(header: bytes) -> tuple[np.dtype[Any], tuple[int, ...], int]:
+    """The element type, the shape, and the size of the whole payload."""
     element = header[:2].decode("latin-1")
     if element not in _ELEMENTS:
         raise ValueError(f"{element!r} is not an element type of arrays")
-    return np.dtype("<" + element), struct.unpack(f"<{header[2]}I", header[3:])
+    dtype, shape = np.dtype("<" + element), struct.unpack(f"<{header[2]}I", header[3:])
+    return dtype, shape, len(header) + math.prod(shape) * dtype.itemsize
 
 
 def _pack(value: Any) -> Any:
@@ -51,9 +54,11 @@ def _unpack(code: int, payload: memoryview) -> Any:
     if code != ARRAY:
         raise ValueError(f"extension type {code} is not an array")
     start = 3 + 4 * payload[2]
-    dtype, shape = _layout(bytes(payload[:start]))
+    dtype, shape, size = _layout(payload[:start].tobytes())
+    if len(payload) != size:
+        raise ValueError(f"an array of shape {shape} does not fill its {len(payload)} bytes")
     # The copy is aligned, writable and independent of the frame.
-    return np.frombuffer(payload, dtype, offset=start).reshape(shape).copy()
+    return np.ndarray(shape, dtype, payload, start).copy()
 
 
 _encoder = msgspec.msgpack.Encoder(enc_hook=_pack)

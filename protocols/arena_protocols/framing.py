@@ -1,6 +1,8 @@
-"""Messages on a stream socket: each frame is a big-endian uint32 length, then that many bytes."""
+"""Messages on a stream: each frame is a big-endian uint32 length, then that many bytes."""
 
+import os
 import socket
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
 
@@ -51,13 +53,57 @@ class FrameReader:
         return payloads
 
 
-class Channel:
-    """A blocking end of a socket pair, whose other end is trusted."""
+class Stream(ABC):
+    """A blocking end of a stream of frames, whose other end is trusted."""
 
-    def __init__(self, connection: socket.socket) -> None:
-        self.socket = connection
+    def __init__(self) -> None:
         self._frames = FrameReader()
         self._ready: deque[bytes] = deque()
+
+    @abstractmethod
+    def write(self, payload: bytes) -> None:
+        """Send one frame."""
+
+    @abstractmethod
+    def read(self) -> list[bytes]:
+        """The payloads that one read completes. Raises `EOFError` once the other end is gone."""
+
+    def receive(self) -> bytes:
+        """Wait for the next payload."""
+        while not self._ready:
+            self._ready.extend(self.read())
+        return self._ready.popleft()
+
+
+class Pipes(Stream):
+    """A pipe in each direction. A round trip on them costs about half of one on a socket pair."""
+
+    def __init__(self, incoming: int, outgoing: int) -> None:
+        super().__init__()
+        self.incoming, self.outgoing = incoming, outgoing
+
+    def write(self, payload: bytes) -> None:
+        data = frame(payload)
+        sent = os.write(self.outgoing, data)
+        while sent < len(data):
+            sent += os.write(self.outgoing, memoryview(data)[sent:])
+
+    def read(self) -> list[bytes]:
+        if data := os.read(self.incoming, CHUNK):
+            return self._frames.feed(data)
+        raise EOFError
+
+    def close(self) -> None:
+        os.close(self.incoming)
+        os.close(self.outgoing)
+
+
+class Channel(Stream):
+    """An end of a socket pair, which can also carry descriptors."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        super().__init__()
+        self.socket = connection
 
     def send(self, message: object, descriptors: Sequence[int] = ()) -> None:
         """Send a message. The other end must take any descriptors before it is sent another."""
@@ -70,7 +116,6 @@ class Channel:
         self.socket.sendall(frame(payload))
 
     def read(self) -> list[bytes]:
-        """The payloads that one read completes. Raises `EOFError` once the other end is gone."""
         try:
             data = self.socket.recv(CHUNK)
         except ConnectionError:
@@ -86,9 +131,3 @@ class Channel:
             raise EOFError
         self._ready.extend(self._frames.feed(data))
         return self.receive(), descriptors
-
-    def receive(self) -> bytes:
-        """Wait for the next payload."""
-        while not self._ready:
-            self._ready.extend(self.read())
-        return self._ready.popleft()

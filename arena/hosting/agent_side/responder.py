@@ -28,7 +28,7 @@ from arena_protocols.agent_messages import (
     TimedObserve,
 )
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.framing import Channel
+from arena_protocols.framing import Stream
 
 NOTES_PER_MESSAGE = 64
 NOTE_SECONDS = 0.25
@@ -119,9 +119,11 @@ class Responder:
             self._output.flush()
 
 
-def serve(channel: Channel) -> None:
-    """Answer the referee until the agent fails or the channel closes."""
-    responder = Responder(channel.write)
+def serve(stream: Stream) -> None:
+    """Answer the referee until the agent fails or the stream closes."""
+    responder = Responder(stream.write)
     with suppress(EOFError):
-        while responder.answer(channel.receive()):
-            pass
+        while True:
+            for payload in stream.read():
+                if not responder.answer(payload):
+                    return

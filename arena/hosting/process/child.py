@@ -1,10 +1,10 @@
 """What a freshly forked process does to become a Python agent, a program or a build."""
 
+import fcntl
 import gc
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import tempfile
@@ -21,7 +21,7 @@ from arena.hosting.sandbox.confine import confine
 from arena.hosting.sandbox.libc import close_from
 from arena.hosting.sandbox.policy import Policy
 from arena_protocols.codec import Decoder
-from arena_protocols.framing import Channel
+from arena_protocols.framing import Pipes
 
 CANNOT_EXECUTE = 127
 """The exit status of a process whose command did not start, as in a shell."""
@@ -43,9 +43,12 @@ def fork_child(
     try:
         os.setsid()
         die_with_parent(parent)
-        for target, source in sorted(descriptors.items()):
+        # One may have the number that another is to get, so they first move out of the way.
+        free = max(descriptors) + 1
+        moved = {key: fcntl.fcntl(each, fcntl.F_DUPFD, free) for key, each in descriptors.items()}
+        for target, source in moved.items():
             os.dup2(source, target)
-        close_from(max(descriptors) + 1)
+        close_from(free)
         sys.stdout = sys.stderr = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
         _move_into(scratch, confined)
         become()
@@ -60,8 +63,8 @@ def start(request: Fork | Execute, scratch: Path, descriptors: Sequence[int]) ->
     """Fork the child that a request asks for, and give its pid."""
     confined = request.policy is not None
     if isinstance(request, Fork):
-        stream, output = descriptors
-        numbered = {1: output, 2: output, 3: stream}
+        questions, answers, output = descriptors
+        numbered = {1: output, 2: output, 3: answers, 4: questions}
         return fork_child(scratch, confined, numbered, lambda: _be_agent(request, scratch))
     become = _be_build if request.is_build else _be_program
     numbered = dict(enumerate(descriptors))
@@ -88,11 +91,10 @@ def _confine(scratch: Path, policy: Policy | None) -> None:
 
 
 def _be_agent(request: Fork, scratch: Path) -> None:
-    channel = Channel(socket.socket(fileno=3))
     if request.folder:
         show_files(Path(request.folder), scratch, with_python=False)
     _confine(scratch, request.policy)
-    serve(channel)
+    serve(Pipes(4, 3))
 
 
 def _be_program(request: Execute, scratch: Path) -> None:

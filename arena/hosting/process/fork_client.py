@@ -1,7 +1,7 @@
 """The handle on a fork server: a clean process that forks once for each seat."""
 
 import os
-import socket
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from arena.hosting.process.requests import End, Execute, Fork
 from arena.hosting.process.spawn import spawn
 from arena.hosting.sandbox.ending import Ending
 from arena_protocols.codec import decode
-from arena_protocols.framing import Channel
+from arena_protocols.framing import Channel, Pipes
 
 _TO_FIND_PYTHON = ("HOME", "LD_LIBRARY_PATH", "NUMBA_CACHE_DIR", "PYTHONPATH", "PYTHONUSERBASE")
 """All that a server of confined children sees of the environment. Its children see none of it."""
@@ -47,40 +47,23 @@ class ForkClient:
         self._channel = Channel(connection)
         self.confines, self.lost = confines, False
 
-    def fork(self, request: Fork) -> tuple[socket.socket, "Child"]:
-        """Give a new Python child, and the stream on which it waits for `Load`."""
-        ours, theirs = socket.socketpair()
-        try:
-            return ours, self._start(request, [theirs.detach()])
-        except BaseException:
-            ours.close()
-            raise
+    def fork(self, request: Fork) -> tuple[Pipes, "Child"]:
+        """Give a new Python child, and the pipes on which it waits for `Load`."""
+        incoming, outgoing, child = self.execute(request)
+        return Pipes(incoming, outgoing), child
 
-    def execute(self, request: Execute) -> tuple[int, int, "Child"]:
-        """Give the pipes from and to a new child that waits for its `Command`, and the child."""
-        incoming, its_output = os.pipe()
-        its_input, outgoing = os.pipe()
-        try:
-            return incoming, outgoing, self._start(request, [its_input, its_output])
-        except BaseException:
-            os.close(incoming)
-            os.close(outgoing)
-            raise
-
-    def _start(self, request: Fork | Execute, theirs: list[int]) -> "Child":
-        output, into_output = os.pipe()
-        try:
-            answer = self.request(request, [*theirs, into_output])
+    def execute(self, request: Fork | Execute) -> tuple[int, int, "Child"]:
+        """Give the pipes from and to a new child that waits for its first message, and it."""
+        with ExitStack() as theirs, ExitStack() as ours:
+            its_input, outgoing = _pipe(theirs, ours)
+            incoming, its_answers = _pipe(ours, theirs)
+            output, its_output = _pipe(ours, theirs)
+            answer = self.request(request, [its_input, its_answers, its_output])
             if isinstance(answer, str):
                 raise cannot_confine(answer)
-        except BaseException:
-            os.close(output)
-            raise
-        finally:
-            for descriptor in (*theirs, into_output):
-                os.close(descriptor)
+            ours.pop_all()
         os.set_blocking(output, False)
-        return Child(self, answer, output)
+        return incoming, outgoing, Child(self, answer, output)
 
     def request(self, request: Fork | Execute | End, descriptors: list[int]) -> Any:
         # An exchange that Ctrl-C cuts short would leave its answer for the next one.
@@ -98,6 +81,14 @@ class ForkClient:
     def close(self) -> None:
         self._channel.socket.close()
         self._process.wait()
+
+
+def _pipe(reader: ExitStack, writer: ExitStack) -> tuple[int, int]:
+    """Make a pipe, and have each stack close its end."""
+    ends = os.pipe()
+    reader.callback(os.close, ends[0])
+    writer.callback(os.close, ends[1])
+    return ends
 
 
 @dataclass(frozen=True)

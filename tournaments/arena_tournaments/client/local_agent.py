@@ -1,7 +1,6 @@
 """A remote player's agent in one conversation: in a child process, or inline."""
 
 import os
-import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +20,7 @@ from arena_protocols.agent_messages import (
     Start,
 )
 from arena_protocols.codec import Decoder, ProtocolError, encode
-from arena_protocols.framing import CHUNK, Channel
+from arena_protocols.framing import CHUNK, Pipes
 from arena_protocols.zmq.connection import Readers
 from arena_protocols.zmq.sockets import UnreachableError
 
@@ -138,7 +137,7 @@ class ProcessAgent(ChildAgent):
     def __init__(
         self,
         load: Load,
-        stream: socket.socket,
+        pipes: Pipes,
         child: Child,
         opening: bytes,
         reply: Callable[[bytes], object],
@@ -146,22 +145,22 @@ class ProcessAgent(ChildAgent):
         show: Callable[[str], None],
     ) -> None:
         super().__init__(opening, reply, readers, show)
-        self._channel = Channel(stream)
-        self._watch(child, stream.fileno())
+        self._pipes = pipes
+        self._watch(child, pipes.incoming)
         self.ask(encode(load))
 
     def ask(self, question: bytes) -> None:
         try:
-            self._channel.write(question)
+            self._pipes.write(question)
         except OSError:  # reading finds that it has ended
             self.listening = False
 
     def _close_stream(self) -> None:
-        self._channel.socket.close()
+        self._pipes.close()
 
     def _read(self) -> None:
         try:
-            payloads = self._channel.read()
+            payloads = self._pipes.read()
         except EOFError:
             payloads = [_EXITED]  # after a last answer or a failure, the referee ignores it
             self.close()
