@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from arena.actions import Choices, as_numbers
 from arena.agent import Agent, Outcome, Seat
-from arena.catalogue.registry import agent_class
+from arena.catalogue.registry import agent_class, installed_arenas
 from arena.definition import Arena, Rules, TimeLimits
 from arena.errors import IllegalActionError, InputError
 from arena.forward_model import ForwardModel, ModelBuilder
@@ -60,6 +60,7 @@ __all__ = [
     "derive",
     "half_width",
     "hookimpl",
+    "installed_arenas",
     "judge",
     "probe",
     "show",

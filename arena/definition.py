@@ -151,9 +151,9 @@ class Arena(ABC, Generic[RulesT]):
         """Give what builds a seat's forward models. It runs in the agent, on the public rules."""
         raise NotImplementedError(f"{self.name} has no forward model")
 
-    def setup_arrays(self, rules: Any, setup: Any) -> Mapping[str, NDArray[Any]]:
-        """Give the facts of a setup that vary with the seed, for an environment's observations."""
-        return {}
+    def for_trainers(self, rules: Any, setup: Any, observation: Any) -> Any:
+        """Give what an environment shows of an observation: a struct or dict of steady shapes."""
+        return observation
 
     def action_mask(self, setup: Any, observation: Any) -> NDArray[np.bool_] | None:
         """Which choices are legal now, along a last axis added to the action's shape. None: all."""

@@ -150,6 +150,11 @@ def registry() -> Registry:
     return Registry(metadata.entry_points(group="arena"))
 
 
+def installed_arenas() -> list[Arena[Any]]:
+    """Give the arenas of all plugins. A plugin may not call this while it is being imported."""
+    return list(registry().arenas.items.values())
+
+
 def agent_class(arena: str, name: str) -> type[Any]:
     """The class of a registered agent, for a subclass to build on. Its module may move."""
     entry = registry().agents(registry().arenas[arena])[name]

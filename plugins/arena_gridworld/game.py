@@ -90,6 +90,9 @@ class GridGame(Game):
         if self.time == self.final_start:
             self.totals_before_final = self.totals.copy()
 
+    def truncated(self) -> bool:
+        return True
+
     def scores(self) -> list[float]:
         return [total / (self.rules.walkers * max(self.time, 1)) for total in self.totals]
 

@@ -3,11 +3,12 @@
 The mission is that of the paper on the intelligent cooperative control architecture (iCCA).
 """
 
+from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
-from msgspec import Meta
+from msgspec import Meta, structs
 from numpy.typing import NDArray
 
 from arena import (
@@ -72,6 +73,26 @@ class Uav(Arena[UavRules]):
     def time_limits(self, rules: UavRules) -> TimeLimits:
         moves = rules.episodes * (rules.fixed or rules).horizon
         return TimeLimits(match=max(TimeLimits().match, 0.1 * moves))
+
+    def steady_rules(self, given: Mapping[str, object]) -> Mapping[str, object]:
+        """Random scenarios have steady shapes once their size is fixed."""
+        sized = given.keys() & {"uavs", "nodes", "horizon"}
+        if given.get("scenario", "random" if sized else "paper") == "random":
+            return {"uavs": 3, "nodes": 10}
+        return self.steady
+
+    def for_trainers(self, rules: UavRules, setup: Scenario, observation: Observation) -> object:
+        """A scenario that changes with the seed is part of what a policy must see."""
+        if rules.fixed:
+            return observation
+        chart = setup.chart
+        return structs.asdict(observation) | {
+            "edges": chart.distance[1:, 1:] == 1,
+            "target_node": chart.site,
+            "target_p": chart.p,
+            "target_reward": chart.reward,
+            "target_window": np.column_stack((chart.opens, chart.closes)),
+        }
 
     def action_mask(self, setup: Scenario, observation: Observation) -> NDArray[np.bool_]:
         mask = np.zeros((len(observation.nodes), setup.nodes), np.bool_)
