@@ -6,6 +6,8 @@ MIB = 1 << 20
 
 SUBMISSION_PACKED = 32 * MIB
 SUBMISSION_UNPACKED = 128 * MIB
+"""These two are defaults. The organiser can raise the first, and the second keeps in proportion."""
+LARGEST_SUBMISSION = 512 * MIB
 SUBMISSION_FILES = 5_000
 INNER_ARCHIVES = 8
 """Those that are opened, at any depth, in search of one submission's agent."""
@@ -37,10 +39,12 @@ SHARED_MAPPINGS = 32
 
 
 class Resources(Struct, frozen=True):
-    """The bytes that one confined agent may hold. The organiser can set them."""
+    """The bytes that one agent may take. The organiser can set them."""
 
     memory: int = 2_048 * MIB
     scratch: int = 128 * MIB
+    submission: int = SUBMISSION_PACKED
+    """The size of its files once they are packed."""
 
     @property
     def shared_mapping(self) -> int:

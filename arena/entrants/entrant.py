@@ -9,6 +9,7 @@ from msgspec import Struct
 from arena import limits
 from arena.definition import Arena
 from arena.entrants.source import Blobs, Source, class_source, resolve_source
+from arena.entrants.submission import size_limit
 from arena.entrants.syntax import Entry
 from arena.errors import InputError
 from arena.inputs.convert import convert
@@ -33,6 +34,7 @@ def resolve_entrants(
     house: Sequence[Entry] = (),
     *,
     blobs: Blobs,
+    size: int = limits.SUBMISSION_PACKED,
 ) -> list[Entrant]:
     """Numbered entrants with distinct labels. Their submissions are added to `blobs`."""
     entries = [*ranked, *house]
@@ -46,7 +48,8 @@ def resolve_entrants(
             taken.add(label)
 
     entrants = []
-    sources = _sources(arena, entries, blobs)
+    with size_limit(size):
+        sources = _sources(arena, entries, blobs)
     for number, (entry, (stem, source)) in enumerate(zip(entries, sources, strict=True)):
         if entry.label is None:
             label = next(label for label in _variants(stem) if label not in taken)

@@ -2,7 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -27,6 +29,19 @@ Files = dict[str, bytes]
 MAIN = "agent.py"
 NOTEBOOK = ".ipynb"
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_RAISE_IT = "The organiser can raise it with --submission-size."
+
+_most_packed = ContextVar("most_packed", default=limits.SUBMISSION_PACKED)
+
+
+@contextmanager
+def size_limit(packed: int) -> Iterator[None]:
+    """Hold all that this block reads or packs to another limit than the default."""
+    token = _most_packed.set(packed)
+    try:
+        yield
+    finally:
+        _most_packed.reset(token)
 
 
 def read_submission(path: Path) -> Files:
@@ -77,17 +92,20 @@ def pack(name: str, files: Files) -> tuple[str, bytes]:
     return hashlib.sha256(content).hexdigest(), packed
 
 
-def unpack(packed: bytes) -> Files:
-    """The files of packed bytes, which may come from a stranger."""
-    _check_packed("the submission", len(packed))
-    try:
-        size = zstandard.frame_content_size(packed)
-        if not 0 <= size <= limits.SUBMISSION_UNPACKED + limits.MIB:
-            raise _too_large("the submission")
-        files = msgspec.msgpack.decode(zstandard.decompress(packed), type=Files)
-    except (zstandard.ZstdError, ValueError) as error:
-        raise BrokenSubmissionError(f"the submission is damaged: {error}") from None
-    return checked("the submission", files)
+def unpack(packed: bytes, size: int = limits.LARGEST_SUBMISSION) -> Files:
+    """The files of packed bytes, which may come from a stranger.
+
+    Give the organiser's `size` for a submission that has not yet been admitted.
+    """
+    with size_limit(size):
+        _check_packed("the submission", len(packed))
+        try:
+            if not 0 <= zstandard.frame_content_size(packed) <= _most_unpacked() + limits.MIB:
+                raise _too_large("the submission")
+            files = msgspec.msgpack.decode(zstandard.decompress(packed), type=Files)
+        except (zstandard.ZstdError, ValueError) as error:
+            raise BrokenSubmissionError(f"the submission is damaged: {error}") from None
+        return checked("the submission", files)
 
 
 def checked(name: str, files: Files) -> Files:
@@ -116,7 +134,7 @@ def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int 
         readers[path], total = read, total + size
         if count + len(readers) > limits.SUBMISSION_FILES:
             raise InputError(f"{name} has over {limits.SUBMISSION_FILES:,} files, the limit")
-        if total > limits.SUBMISSION_UNPACKED:
+        if total > _most_unpacked():
             raise _too_large(name)
     for path in readers:
         if any(str(parent) in readers for parent in PurePosixPath(path).parents):
@@ -126,20 +144,22 @@ def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int 
 
 def _read_archive(name: str, content: bytes, count: int = 0, total: int = 0) -> Files:
     try:
-        listed = list_archive(name, content, limits.SUBMISSION_UNPACKED - total)
+        listed = list_archive(name, content, _most_unpacked() - total)
         return read_listed(name, listed, count, total)
     except DAMAGE as error:
         kind = "zip" if name.lower().endswith(".zip") else "tar"
         raise BrokenSubmissionError(f"{name} is not a readable {kind}: {error}") from None
 
 
+def _most_unpacked() -> int:
+    return limits.SUBMISSION_UNPACKED * _most_packed.get() // limits.SUBMISSION_PACKED
+
+
 def _check_packed(name: str, size: int) -> None:
-    if size > limits.SUBMISSION_PACKED:
-        raise InputError(
-            f"{name} is over {limits.in_mib(limits.SUBMISSION_PACKED)} packed, the limit"
-        )
+    if size > (most := _most_packed.get()):
+        raise InputError(f"{name} is over {limits.in_mib(most)} packed, the limit. {_RAISE_IT}")
 
 
 def _too_large(name: str) -> InputError:
-    limit = limits.in_mib(limits.SUBMISSION_UNPACKED)
-    return InputError(f"{name} is over {limit} unpacked, the limit")
+    limit = limits.in_mib(_most_unpacked())
+    return InputError(f"{name} is over {limit} unpacked, the limit. {_RAISE_IT}")

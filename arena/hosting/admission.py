@@ -12,6 +12,7 @@ from arena.plans.conditions import Conditions
 def admit(terms: Conditions, given: Sequence[Given], hosts: Hosts) -> tuple[list[Entrant], Blobs]:
     """Entrants and their submissions, or the error for what is wrong with how they were given."""
     blobs: Blobs = {}
-    entrants = resolve_entrants(terms.playable_arena(), parse_entries(given), blobs=blobs)
+    arena, size = terms.playable_arena(), terms.resources.submission
+    entrants = resolve_entrants(arena, parse_entries(given), blobs=blobs, size=size)
     hosts.admit(terms, entrants, blobs.__getitem__)
     return entrants, blobs

@@ -33,7 +33,6 @@ from arena.hosting.stream_player import StreamPlayer
 from arena.hosting.submissions import Submissions
 from arena.hosting.wire import FrameWire
 from arena.inputs.rules import has_task, public_rules, typed_public_rules
-from arena.limits import Resources
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
 from arena_protocols.framing import Pipes
@@ -152,7 +151,7 @@ class Hosts:
             folder, imports = None, sort_imports([source.module])
         policy = None
         if client.confines:
-            policy = Policy(readable=(folder,) if folder else (), resources=Resources())
+            policy = Policy(readable=(folder,) if folder else (), resources=terms.resources)
         rules = public_rules(registry().arenas[terms.arena], terms.rules) if learner else None
         return client.fork(Fork(policy, folder, terms.arena, *imports, rules))
 
@@ -166,7 +165,7 @@ class Hosts:
                     entrant.source.content,
                     self._unpacked(),
                     client,
-                    Resources(),
+                    terms.resources,
                     terms.limits.start,
                 )
             except FaultError as fault:
@@ -187,8 +186,8 @@ class Hosts:
     ) -> tuple[LineWire, Child]:
         """Start a process for a program. What it prints that is no answer goes to `log`."""
         client = self._fork_client(terms, entrant)
-        policy = program.policy(Resources()) if client.confines else None
-        command = program.invocation.command(Resources().memory, client.confines, load.seed)
+        policy = program.policy(terms.resources) if client.confines else None
+        command = program.invocation.command(terms.resources.memory, client.confines, load.seed)
         incoming, outgoing, child = client.execute(Execute(policy, str(program.folder)))
         return LineWire(incoming, outgoing, command, load, log), child
 

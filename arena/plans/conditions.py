@@ -1,4 +1,4 @@
-"""The conditions of a match: its arena and rules, its time limits and its host."""
+"""The conditions of a match: its arena and rules, its limits and its host."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -9,6 +9,8 @@ from arena.catalogue.registry import registry
 from arena.definition import Arena, TimeLimits
 from arena.errors import InputError
 from arena.inputs.rules import typed_rules
+from arena.inputs.sizes import Size, read_size
+from arena.limits import LARGEST_SUBMISSION, MIB, Resources
 from arena.text import counted
 
 Host = Literal["auto", "inline", "process", "confined"]
@@ -24,6 +26,7 @@ class Conditions(Struct, frozen=True):
     host: Host
     built_ins: bool = True
     """Whether a submission outside the house may import a built-in agent."""
+    resources: Resources = Resources()
 
     def playable_arena(self) -> Arena[Any]:
         """The installed arena, unless its rules have changed since."""
@@ -49,6 +52,20 @@ class Conditions(Struct, frozen=True):
             raise InputError(f"{self.arena} has {allowed}, not {seats}")
 
 
+def read_resources(
+    memory: Size | None = None, scratch: Size | None = None, submission_size: Size | None = None
+) -> Resources:
+    """The limits on size, from the options of these names. None takes the default."""
+    usual, most = Resources(), 1024 * 1024 * MIB
+    return Resources(
+        usual.memory if memory is None else read_size(memory, "memory", 32 * MIB, most),
+        usual.scratch if scratch is None else read_size(scratch, "scratch", MIB, most),
+        usual.submission
+        if submission_size is None
+        else read_size(submission_size, "submission_size", MIB, LARGEST_SUBMISSION),
+    )
+
+
 def conditions(
     arena: Arena[Any],
     rules: Mapping[str, Any],
@@ -58,10 +75,11 @@ def conditions(
     match: float | None = None,
     start: float | None = None,
     practice: float | None = None,
+    resources: Resources = Resources(),  # noqa: B008 (it is frozen)
 ) -> Conditions:
     """Resolved rules with their time limits. Longer moves stretch the match's total with them."""
     usual = arena.time_limits(typed_rules(arena, rules))
     move = move or usual.move
     match = match or usual.match * max(1, move / usual.move)
     times = TimeLimits(start or usual.start, move, match, practice or usual.practice)
-    return Conditions(arena.name, arena.version, dict(rules), times, host)
+    return Conditions(arena.name, arena.version, dict(rules), times, host, resources=resources)

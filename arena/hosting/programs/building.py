@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena import limits
 from arena.entrants.programs import language_of
-from arena.entrants.submission import pack, read_submission, unpack
+from arena.entrants.submission import pack, read_submission, size_limit, unpack
 from arena.errors import InputError, MachineError
 from arena.hosting.faults import FaultError
 from arena.hosting.log import Log
@@ -77,17 +77,21 @@ class Project:
         """Build it, if it needs that. `content` is the submission's hash."""
         folder = self._folder
         if self._recipe.copies:
-            folder = submissions.write(read_submission(folder) | self._recipe.copies)
+            with size_limit(resources.submission):
+                folder = submissions.write(read_submission(folder) | self._recipe.copies)
         if self._build:
             folders = dict.fromkeys([*(tool.folder for tool in self._tools), *SYSTEM_FOLDERS])
             path = os.pathsep.join(folders)
             command = self._build.command(resources.memory, client.confines, path=path)
             policy = self._build_policy(resources) if client.confines else None
             versions = [Path(tool.path).stat().st_mtime_ns for tool in self._tools]
-            key = hashlib.sha256(encode((content, command, client.confines, versions))).hexdigest()
+            key = hashlib.sha256(
+                encode((content, command, client.confines, versions, resources))
+            ).hexdigest()
             request = Execute(policy, str(folder), is_build=True)
             seconds = START_TIMES * start_seconds
-            build = build_once(key, lambda: _run_build(client, request, command, seconds))
+            with size_limit(resources.submission):
+                build = build_once(key, lambda: _run_build(client, request, command, seconds))
             if build.failure:
                 raise BuildError(build.failure, build.log)
             folder = submissions.write(unpack(build.packed))

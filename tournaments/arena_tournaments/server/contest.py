@@ -38,7 +38,8 @@ def contest_settings(request: Request, blobs: Blobs, field: bool) -> Settings:
             raise InputError(f"option {name} is not for a server. Leave it out.")
     terms = resolve_conditions(arena, options)
     entries = request.entrants or parse_entries(arena.field if field else ())
-    entrants = tuple(resolve_entrants(arena, entries, request.house, blobs=blobs))
+    size = terms.resources.submission
+    entrants = tuple(resolve_entrants(arena, entries, request.house, blobs=blobs, size=size))
     seeds = options.seeds or arena.seeds
     settings = Settings(terms, LADDERS[format], options.seats, seeds, None, entrants, kind="server")
     seat_range(settings)

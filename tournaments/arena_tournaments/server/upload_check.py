@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from arena.checks.agent import Verdict, check_entrant
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs, Source
-from arena.entrants.submission import pack, unpack
+from arena.entrants.submission import pack, size_limit, unpack
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
 from arena.hosting.process.spawn import die_with_parent, spawn
@@ -77,10 +77,11 @@ def main(connection: socket.socket, parent: str) -> None:
 
 
 def _examine(check: UploadCheck) -> CheckedUpload:
-    upload = check.upload
-    if not (files := unpack(upload.packed)):
+    upload, size = check.upload, check.terms.resources.submission
+    if not (files := unpack(upload.packed, size)):
         raise InputError("the submission holds no files")
-    content, packed = pack("the submission", files)
+    with size_limit(size):
+        content, packed = pack("the submission", files)
     parameters = convert(decode(upload.parameters), dict[str, Any], "parameter")
     # Whatever the upload says, it is a submission, which `auto` always confines.
     entrant = Entrant(0, check.label, Source("submission", upload.reference, content), parameters)

@@ -35,8 +35,6 @@ from arena_tournaments.server.zmq.wire import RefusalError, attempt, parse, repl
 from arena_tournaments.store.reader import Reader
 
 TICK_SECONDS = 0.25
-LARGEST = limits.PRODUCT + limits.MIB
-"""Of a message that comes in parts."""
 ENTRIES, ENTRY_SECONDS = 5, 10
 """A player may enter this many agents at once, and then one every so many seconds."""
 REQUESTS = 500
@@ -150,9 +148,10 @@ class Gateway:
                 del parts[route]
         data = parts.setdefault(arrival.route, bytearray())
         data += part.data
-        if len(parts) > 2 or sum(map(len, parts.values())) > LARGEST:
+        largest = max(limits.PRODUCT, self.terms.resources.submission) + limits.MIB
+        if len(parts) > 2 or sum(map(len, parts.values())) > largest:
             del parts[arrival.route]
-            raise RefusalError(f"a ticket may have {limits.in_mib(LARGEST)} under way, no more")
+            raise RefusalError(f"a ticket may have {limits.in_mib(largest)} under way, no more")
         return bytes(parts.pop(arrival.route)) if part.last else None
 
     def _serve(
