@@ -88,8 +88,9 @@ class AgainstNeat(Study):
     source = f"{REPORT}, Figures 4.2 to 4.4"
 
     def tournaments(self, quick: bool) -> Tournaments:
-        budget = ",steps=50000000" if quick else ""
-        entrants = f"rl-sane{budget}", f"neat{budget}"
+        # A run that this stops counts with the generations that it had, which flatters it.
+        budget = 50_000_000 if quick else 500_000_000
+        entrants = f"rl-sane,steps={budget}", f"neat,steps={budget}"
         return {arena: _solo(arena, entrants, 3 if quick else 12, quick) for arena in (CAR, POLE)}
 
     def full_tournaments(self) -> Tournaments:
@@ -211,7 +212,7 @@ class StateBound(Study):
     source = f"{REPORT}, Figures 4.5 to 4.7"
 
     def tournaments(self, quick: bool) -> Tournaments:
-        bounds, seeds, last = ((10, 50, 100), 2, 12) if quick else ((10, 20, 40, 70, 100), 6, 20)
+        bounds, seeds, last = ((10, 50, 100), 2, 25) if quick else ((10, 30, 60, 100), 6, 50)
         entrant = "{0}=rl-sane,beta={0},mutation={1},generations={2}"
         return {
             method: _solo(POLE, (entrant.format(b, method, last) for b in bounds), seeds, True)
