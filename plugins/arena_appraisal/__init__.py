@@ -12,6 +12,7 @@ from arena_appraisal.drawing import draw
 from arena_appraisal.observations import (
     Action,
     Certainties,
+    ChooseNames,
     Observation,
     Opinions,
     Orders,
@@ -21,7 +22,7 @@ from arena_appraisal.observations import (
     Requests,
     Results,
 )
-from arena_appraisal.rules import AppraisalRules, PublicRules
+from arena_appraisal.rules import MOST_NAMES, AppraisalRules, PublicRules
 from arena_appraisal.trust_model import TrustModel
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ __all__ = [
     "Asks",
     "BuyingRule",
     "Certainties",
+    "ChooseNames",
     "Observation",
     "Opinions",
     "Orders",
@@ -54,7 +56,11 @@ class Appraisal(Arena[AppraisalRules]):
     summary = "The ART trust game: appraise paintings with opinions bought from rivals"
     rules = AppraisalRules
     public_rules = PublicRules
-    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {"drift": {"drift_rounds": 2}}
+    presets: ClassVar[Mapping[str, Mapping[str, object]]] = {
+        "drift": {"drift_rounds": 2},
+        "contest": {"random_length": True, "least_effort": 2.0},
+        "open": {"names": 8},
+    }
     observation = Observation
     action = Action
     seats = (2, 200)
@@ -67,6 +73,7 @@ class Appraisal(Arena[AppraisalRules]):
 
     def seat_range(self, rules: AppraisalRules) -> tuple[int, int]:
         fewest, most = self.seats
+        most = min(most, MOST_NAMES // rules.names)
         return fewest, min(most, MOST_OPINIONS // (rules.clients * max(rules.opinion_cap, 1)))
 
     def time_limits(self, rules: AppraisalRules) -> TimeLimits:
@@ -99,6 +106,11 @@ def arena_agents() -> list[AgentEntry]:
             ("honest", "baselines:Honest", "Believes everyone, and sells its true opinion"),
             ("cheat", "baselines:Cheat", "Claims to be an expert, and sells noise"),
             ("simple", "baselines:Simple", "One trust value per seat; cheats the distrusted"),
+            (
+                "simple-art",
+                "baselines:ArtSimple",
+                "ART's own Simple: one opinion, weighed by trust",
+            ),
             ("uno", "uno:Uno", "Trust and confidence by era, after the ART winner UNO"),
             ("ams", "ams:Ams", "Actual and perceived affinity, and a balance of favours"),
             ("ams-plus", "ams_plus:AmsPlus", "AMS that tests who retaliates"),
@@ -112,6 +124,12 @@ def arena_agents() -> list[AgentEntry]:
             ("betrayer", "attackers:Betrayer", "Builds trust, then cheats"),
             ("slanderer", "attackers:Slanderer", "Bad-mouths good sellers and praises bad ones"),
             ("colluder", "attackers:Colluder", "Serves and praises its ring, and cheats the rest"),
+            ("whitewasher", "attackers:Whitewasher", "Cheats, then returns under a new name"),
+            ("sybil", "attackers:Sybil", "Cheats under several names that praise each other"),
+            ("visitor", "attackers:Visitor", "Is honest, but comes and goes under new names"),
+            ("bayesian", "bayesian.agent:Bayesian", "A careful buyer that sells honestly"),
+            ("rider", "riders:Rider", "Claims certainty 0.95, and sells shrunk cheap opinions"),
+            ("late-betrayer", "riders:LateBetrayer", "A rider that ruins its buyers at step 98"),
             ("curator", "curator:Curator", "The champion. It deceives, unless truthful=true"),
         ]
     ]
@@ -125,5 +143,6 @@ def arena_studies() -> list[StudyEntry]:
             ("ams", "ams:Affinity", "AMS against UNO and ART's agents (Figures 4.19 and 4.20)"),
             ("retaliation", "ams:Retaliation", "Whether perceived affinity helps AMS"),
             ("attacks", "attacks:Attacks", "Every trust model under every attack"),
+            ("contest", "contest:Contest", "Whether judging or selling wins, by the rules"),
         ]
     ]

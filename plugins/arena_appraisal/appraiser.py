@@ -1,14 +1,15 @@
 """The base class for appraisers: one method per phase, each with a useful default."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from arena import Agent
-from arena.arrays import Floats, Ints
+from arena import NOTE_NUMBERS, Agent, Seat
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal import observations as seen
 from arena_appraisal.rules import PublicRules
 
@@ -60,6 +61,26 @@ class Appraiser(Agent):
     """This seat's noise level by era. Lower is better."""
     paintings: Ints
     """The era of each painting to appraise in this step."""
+    own_names: Ints
+    """In an open market, the names that this seat holds in this step."""
+
+    @property
+    def seat(self) -> Seat:
+        """This agent's place. In an open market, its `count` is that of all possible names.
+
+        Sellers and buyers are then names, so a table with `seat.count` rows suits either market.
+        """
+        try:
+            seat: Seat = self.__dict__["seat"]
+        except KeyError:
+            raise AttributeError("an agent has no seat until `start` is called") from None
+        return seat
+
+    @seat.setter
+    def seat(self, seat: Seat) -> None:
+        if seat.rules.open_market:
+            seat = replace(seat, count=seat.count * seat.rules.names)
+        self.__dict__["seat"] = seat
 
     @cached_property
     def trust(self) -> Floats:
@@ -74,8 +95,19 @@ class Appraiser(Agent):
 
     @cached_property
     def others(self) -> list[int]:
-        """The other seats."""
-        return [seat for seat in range(self.seat.count) if seat != self.seat.index]
+        """The other seats or, in an open market, the names that they hold in this step."""
+        others: list[int] = np.flatnonzero(~self.unavailable).tolist()
+        return others
+
+    @cached_property
+    def unavailable(self) -> Flags:
+        """By seller, who cannot be asked: this seat, and in an open market whoever is away."""
+        sellers = np.arange(self.seat.count)
+        return (sellers == self.seat.index) | (sellers >= self.seat.count // self.rules.names)
+
+    def choose_names(self, choice: seen.ChooseNames) -> tuple[Iterable[int], int] | None:
+        """In an open market, the names to give up and how many to take. By default, no change."""
+        return None
 
     def review(self, results: seen.Results) -> None:
         """Learn from the last step's true values and opinions. Not called at step 0."""
@@ -134,6 +166,8 @@ class Appraiser(Agent):
         """
         table, seat = np.asarray(merit, np.float64), self.seat
         scores = table.take(self.paintings, 1) if table.ndim == 2 else np.array([table]).T
+        if self.rules.open_market:
+            scores = np.where(self.unavailable[:, None], 0.0, scores)
         luck = seat.rng.random((len(self.paintings), seat.count))
         most = self.rules.opinion_cap if count is None else count
         most = max(0, min(most, seat.count - 1))
@@ -147,6 +181,8 @@ class Appraiser(Agent):
         if type(observation) is seen.AskReputations:
             self.step, self.balance = observation.step, observation.balance
             self.expertise, self.paintings = observation.expertise, observation.paintings
+            if observation.names is not None and observation.present is not None:
+                self._meet(observation.names, observation.present)
             if observation.step:
                 self.review(observation.results)
             return self._ask(self._markets_used[0])
@@ -171,6 +207,10 @@ class Appraiser(Agent):
             if observation.reputations is not None:
                 self.hear_reputations(observation.reputations)
             return self._ask(self._markets_used[1])
+        if type(observation) is seen.ChooseNames:
+            self.step = observation.step
+            leave, join = self.choose_names(observation) or ((), 0)
+            return {"leave": list(leave), "join": join}
         assert type(observation) is seen.AnswerReputations
         accepts = self.accept_reputations(observation.questions)
         return {
@@ -178,8 +218,16 @@ class Appraiser(Agent):
             "answers": _listed(self.answer_reputations(observation.questions)),
         }
 
+    def _meet(self, own: Ints, present: Flags) -> None:
+        self.own_names, self.unavailable = own, ~present
+        self.unavailable[own] = True
+        self.others = np.flatnonzero(~self.unavailable).tolist()
+
     def _ask(self, market: str) -> dict[str, Any]:
-        return {market: _listed(getattr(self, _ASKERS[market])())}
+        requests = _listed(getattr(self, _ASKERS[market])())
+        if self.rules.note_trust and market == "opinions":
+            note_trust(self)
+        return {market: requests}
 
     @cached_property
     def _markets_used(self) -> tuple[str, str]:
@@ -195,6 +243,12 @@ class Appraiser(Agent):
         second = "certainties" if overrides("ask_certainties", "answer_certainties") else "opinions"
         reputations = overrides("ask_reputations", "accept_reputations", "answer_reputations")
         return "reputations" if reputations else second, second
+
+
+def note_trust(agent: Appraiser) -> None:
+    """Note `trust`: the table if it fits in a note, and otherwise its mean by seller."""
+    trust = np.asarray(agent.trust)
+    agent.note(trust=trust if trust.size <= NOTE_NUMBERS else trust.mean(axis=1))
 
 
 def _listed(value: Any) -> Any:

@@ -53,9 +53,9 @@ class BuyingRule:
         return np.where(merit >= np.maximum(last, self.least * ranked[-1]), merit, 0)
 
     def merits(self, buyer: Appraiser) -> Floats:
-        """The merit of every other seat in every era."""
+        """The merit of every seller that can be asked, in every era."""
         merit = self.merit(np.clip(buyer.trust, 0, 1))
-        merit[buyer.seat.index] = 0
+        merit[buyer.unavailable] = 0
         return merit
 
 
@@ -66,6 +66,8 @@ class Explore(BuyingRule):
     rate: float = 0.15
 
     def ask(self, buyer: Appraiser) -> Asks:
+        if not buyer.others:
+            return None
         rng = buyer.seat.rng
         rate = self.rate if buyer.rules.opinion_cap > 1 else self.rate / 5
         picks = rng.integers(len(buyer.others), size=rng.binomial(len(buyer.paintings), rate))

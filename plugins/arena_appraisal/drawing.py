@@ -46,6 +46,11 @@ def _market(view: View, leaders: list[int]) -> Table:
         for seat in leaders
     ]
     columns = ["entrant", "balance", "clients", "error", "asked"]
+    if "holders" in now.snapshot:
+        columns.append("names")
+        holders = np.array(now.snapshot["holders"])
+        for row, seat in zip(rows, leaders, strict=True):
+            row.append(" ".join(map(str, np.flatnonzero(holders == seat))) or "away")
     return Table(f"The market after {now.time} steps", columns, rows, leaders)
 
 

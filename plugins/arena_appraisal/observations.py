@@ -15,11 +15,14 @@ Buyers = Annotated[Ints, Meta(description="The seat that asks")]
 Sellers = Annotated[Ints, Meta(description="The seat that was asked")]
 Subjects = Annotated[Ints, Meta(description="The seat that the question is about")]
 Eras = Annotated[Ints, Meta(description="The era, from 0")]
+Asked = Annotated[
+    Ints | None, Meta(description="Only in an open market: which of this seat's names was asked")
+]
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...])
 
 
-class Columns(Struct, frozen=True, gc=False):
+class Columns(Struct, frozen=True, gc=False, omit_defaults=True):
     """A table, whose first fields are the columns of its row type, in order."""
 
     def __len__(self) -> int:
@@ -130,6 +133,7 @@ class Questions(Columns, frozen=True):
     buyers: Buyers
     subjects: Subjects
     eras: Eras
+    names: Asked = None
 
     def __iter__(self) -> Iterator[Question]:
         return self._rows(Question)
@@ -145,6 +149,7 @@ class Requests(Columns, frozen=True):
 
     buyers: Buyers
     eras: Eras
+    names: Asked = None
 
     def __iter__(self) -> Iterator[Request]:
         return self._rows(Request)
@@ -162,13 +167,22 @@ class Orders(Columns, frozen=True):
     buyers: Buyers
     eras: Eras
     values: Annotated[Floats, Meta(description="The opinion, or NaN if the request was declined")]
+    names: Asked = None
 
     def __iter__(self) -> Iterator[Order]:
         return self._rows(Order)
 
 
-class Phase(Struct, frozen=True, gc=False, tag_field="phase"):
+class Phase(Struct, frozen=True, gc=False, tag_field="phase", omit_defaults=True):
     """An observation. Its `phase` tag says which action is wanted."""
+
+
+class ChooseNames(Phase, frozen=True, tag="choose_names"):
+    """In an open market, every seat gets this before a step opens."""
+
+    step: Annotated[int, Meta(description="Steps finished so far")]
+    names: Annotated[Ints, Meta(description="The names that this seat holds, the oldest first")]
+    unused: Annotated[int, Meta(description="How many more names it may take in this match")]
 
 
 class AskReputations(Phase, frozen=True, tag="ask_reputations"):
@@ -179,6 +193,12 @@ class AskReputations(Phase, frozen=True, tag="ask_reputations"):
     expertise: Annotated[Floats, Meta(description="This seat's noise by era; lower is better")]
     paintings: Annotated[Ints, Meta(description="The era of each painting to appraise")]
     results: Annotated[Results, Meta(description="How the last step went")]
+    names: Annotated[
+        Ints | None, Meta(description="Only in an open market: the names that this seat holds")
+    ] = None
+    present: Annotated[
+        Flags | None, Meta(description="Only in an open market: whether anybody holds each name")
+    ] = None
 
 
 class AnswerReputations(Phase, frozen=True, tag="answer_reputations"):
@@ -206,7 +226,8 @@ class Deliver(Phase, frozen=True, tag="deliver"):
 
 
 Observation = (
-    AskReputations
+    ChooseNames
+    | AskReputations
     | AnswerReputations
     | AskCertainties
     | AnswerCertainties
@@ -221,6 +242,10 @@ Numbers = float | list[float | None] | None
 class Action(Struct):
     """The keys of an action, for readers of the schema. A key that is left out means nothing."""
 
+    leave: Annotated[
+        list[int] | None, Meta(description="choose_names: own names to give up for good")
+    ] = None
+    join: Annotated[int | None, Meta(description="choose_names: how many new names to take")] = None
     reputations: Annotated[
         list[tuple[int, int, int]] | None,
         Meta(description="ask_reputations: rows of (seller, subject, era)"),

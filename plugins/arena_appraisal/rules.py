@@ -18,6 +18,9 @@ MOST_REQUESTS = 1_000_000
 MATRIX_SEATS = 40
 """With more seats, snapshots and scenes leave out who bought from whom."""
 
+MOST_NAMES = 1000
+"""In an open market, for all seats together."""
+
 Price = Annotated[float, Meta(ge=0, le=1e6)]
 
 
@@ -47,6 +50,29 @@ class PublicRules(Rules, frozen=True):
     silence_counts: Annotated[
         bool, Meta(description="Whether a seller who does not deliver counts as the value 0")
     ] = True
+    least_effort: Annotated[
+        Price, Meta(description="Less effort than this buys only a guess, which ignores the value")
+    ] = 0.0
+    random_length: Annotated[
+        bool, Meta(description="Whether the length of a match is drawn, with `steps` as its mean")
+    ] = False
+    names: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=100,
+            description="Names that a seat may use in all; more than 1 opens the market",
+        ),
+    ] = 1
+    name_price: Annotated[Price, Meta(description="Paid for each name after the first")] = 0.0
+    note_trust: Annotated[
+        bool, Meta(description="Whether every Appraiser notes its trust, for studies and viewers")
+    ] = False
+
+    @property
+    def open_market(self) -> bool:
+        """Whether seats may leave, and join under new names."""
+        return self.names > 1
 
 
 class AppraisalRules(PublicRules, frozen=True):

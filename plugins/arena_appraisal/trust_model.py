@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
-from arena_appraisal.appraiser import Answers, Appraiser, Asks
+from arena_appraisal.appraiser import Answers, Appraiser, Asks, note_trust
 from arena_appraisal.buying import BUYING_RULES, BuyingRule
 from arena_appraisal.observations import Requests
 from arena_appraisal.rules import LARGEST
@@ -19,9 +19,6 @@ Buying = Annotated[
     Literal["greedy", "explore", "lottery", "precision"], Meta(description="The buying rule")
 ]
 Noting = Annotated[bool, Meta(description="Whether to note the table of trust every step")]
-
-MOST_NOTED = 4096
-"""The numbers that one note may hold."""
 
 
 @dataclass(kw_only=True)
@@ -56,18 +53,12 @@ class TrustModel(Appraiser):
 
         `about` marks the cells to choose from, by seller and era.
         """
-        rng, seats, own = self.seat.rng, self.seat.count, self.seat.index
+        rng, others = self.seat.rng, np.array(self.others, np.int64)
         wanted = np.ones(self.trust.shape, np.bool_) if about is None else about.copy()
-        wanted[own] = False
+        wanted[self.unavailable] = False
         subjects, eras = np.divmod(rng.permutation(np.flatnonzero(wanted))[:count], self.rules.eras)
-        if seats == 2:
+        if len(others) < 2:
             return np.empty((0, 3), np.int64)
-        witnesses = rng.integers(seats - 2, size=len(subjects))
-        witnesses += witnesses >= np.minimum(subjects, own)
-        witnesses += witnesses >= np.maximum(subjects, own)
-        return np.column_stack((witnesses, subjects, eras))
-
-
-def note_trust(agent: Appraiser) -> None:
-    """Note `trust`: the table if it fits in a note, and otherwise its mean by seller."""
-    agent.note(trust=agent.trust if agent.trust.size <= MOST_NOTED else agent.trust.mean(axis=1))
+        witnesses = rng.integers(len(others) - 1, size=len(subjects))
+        witnesses += witnesses >= others.searchsorted(subjects)
+        return np.column_stack((others[witnesses], subjects, eras))

@@ -7,11 +7,11 @@ import numpy as np
 from msgspec import Meta
 
 from arena import derive
-from arena.arrays import Flags, Floats
+from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.agents.baselines import CHEAT_EFFORT
 from arena_appraisal.agents.kalman import Kalman
 from arena_appraisal.appraiser import Asks
-from arena_appraisal.observations import Questions, Reputations, Requests, Results
+from arena_appraisal.observations import ChooseNames, Questions, Reputations, Requests, Results
 
 
 class Attacker(Kalman):
@@ -112,3 +112,59 @@ class Colluder(Attacker):
         super().review(results)
         # Where a member is nearly as good as an outsider, the money stays in the ring.
         self.trust[~self.members] *= 0.8
+
+
+@dataclass(kw_only=True)
+class Whitewasher(OnOff):
+    """Takes a new name after each spell of cheating, for as long as the market gives it one."""
+
+    def choose_names(self, choice: ChooseNames) -> tuple[Ints, int] | None:
+        if choice.step and choice.step % (self.good + self.bad) == 0 and choice.unused:
+            return choice.names, 1
+        return None
+
+
+@dataclass(kw_only=True)
+class Sybil(Attacker):
+    """Serves well under its first name and cheats under several more, which it renews.
+
+    All its names praise each other and bad-mouth everyone else.
+    """
+
+    puppets: Annotated[int, Meta(ge=1, le=99, description="Cheating names at a time")] = 3
+    lifetime: Annotated[int, Meta(ge=1, description="Steps before it renews them")] = 50
+
+    def start(self) -> None:
+        super().start()
+        self.own_names = np.array([self.seat.index])
+
+    def choose_names(self, choice: ChooseNames) -> tuple[Ints, int] | None:
+        if choice.step % self.lifetime == 0 and choice.unused:
+            return choice.names[1:], min(self.puppets, choice.unused)
+        return None
+
+    def answer_reputations(self, questions: Questions) -> Floats:
+        return np.isin(questions.subjects, self.own_names).astype(np.float64)
+
+    def ask_opinions(self) -> Asks:
+        self.note(cheating_as=np.isin(np.arange(self.seat.count), self.own_names[1:]))
+        return Kalman.ask_opinions(self)
+
+    def choose_efforts(self, requests: Requests) -> Floats:
+        if requests.names is None:
+            return super().choose_efforts(requests)
+        return np.where(requests.names == self.seat.index, self.effort, CHEAT_EFFORT)
+
+
+@dataclass(kw_only=True)
+class Visitor(Kalman):
+    """Is no attacker. It joins late, leaves and comes back, so not every newcomer is a cheat."""
+
+    away: Annotated[int, Meta(ge=1, description="Steps that it stays out")] = 5
+    stay: Annotated[int, Meta(ge=1, description="Steps that it then trades")] = 20
+
+    def choose_names(self, choice: ChooseNames) -> tuple[Ints, int] | None:
+        moment = choice.step % (self.away + self.stay)
+        if choice.unused and moment in (0, self.away):
+            return choice.names, int(moment == self.away)
+        return None

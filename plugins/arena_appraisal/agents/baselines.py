@@ -15,6 +15,8 @@ from arena_appraisal.observations import Requests, Results
 from arena_appraisal.trust_model import Effort, Fraction
 
 CHEAT_EFFORT = 0.001
+ART_SLIGHT = 0.01
+"""What ART's own Simple spends on a buyer that it distrusts."""
 LEAST_CLAIM = 0.01
 """What a claim of 0 or less counts as: a poor opinion is still better than none."""
 
@@ -117,3 +119,29 @@ class Simple(Inquirer):
 
     def weigh(self) -> Floats:
         return np.maximum(self.claims, LEAST_CLAIM)
+
+
+class ArtSimple(Simple):
+    """Simple as ART 2.1.1 ships it, which is not quite what the report describes.
+
+    Its trust moves in the same way. But each step it buys one opinion a painting, all from one
+    random seat that it does not distrust, and weighs that by trust only if the seat is trusted.
+    It pays for certainties and ignores them, and states its own truly to everyone.
+    """
+
+    def shunned(self) -> Flags:
+        return np.zeros(self.seat.count, np.bool_)
+
+    def _stale(self, expertise: Floats) -> bool:
+        return False
+
+    def ask_opinions(self) -> Ints:
+        order = 1 - self.seat.rng.random(self.seat.count)
+        return self.best_sellers(np.where(self.trust[:, 0] > self.distrusted, order, 0), 1)
+
+    def choose_efforts(self, requests: Requests) -> Answers:
+        served = self.trust[requests.buyers, 0] > self.distrusted
+        return np.where(served, 0.8 * self.rules.opinion_price, ART_SLIGHT)
+
+    def weigh(self) -> Floats:
+        return np.where(self.trust > self.trusted, self.trust, 0)

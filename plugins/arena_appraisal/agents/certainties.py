@@ -13,6 +13,7 @@ class Inquirer(Compiled):
     """Asks every seller's certainty in every era, as fast as the cap allows.
 
     It asks again every `refresh` steps if its own expertise has changed, since then everyone's has.
+    In an open market it asks each newcomer at once.
     """
 
     refresh = 25
@@ -20,6 +21,7 @@ class Inquirer(Compiled):
     _surveyed_at = 0
     _surveyed_with: Floats | None = None
     _unasked: Ints
+    _met: frozenset[int] = frozenset()
 
     @cached_property
     def claims(self) -> Floats:
@@ -35,16 +37,20 @@ class Inquirer(Compiled):
     def ask_certainties(self) -> Ints | None:
         if self._surveyed_with is None or self._stale(self._surveyed_with):
             self._surveyed_at, self._surveyed_with = self.step, self.expertise
-            sellers = self.seat.rng.permutation(self.others)
-            eras = np.arange(self.rules.eras)
-            self._unasked = np.column_stack(
-                (sellers.repeat(len(eras)), np.tile(eras, len(sellers)))
-            )
+            self._unasked = self._survey(self.others)
+        elif self.rules.open_market and (new := sorted(set(self.others) - self._met)):
+            self._unasked = np.concatenate((self._survey(new), self._unasked))
         if not len(self._unasked):
             return None
-        wanted = self._unasked[~self.shunned()[self._unasked[:, 0]]]
+        wanted = self._unasked[~(self.shunned() | self.unavailable)[self._unasked[:, 0]]]
         self._unasked = wanted[self.rules.certainty_cap :]
         return wanted[: self.rules.certainty_cap]
+
+    def _survey(self, sellers: list[int]) -> Ints:
+        """List a request for every era of each of these sellers, who come in a random order."""
+        self._met |= frozenset(sellers)
+        order, eras = self.seat.rng.permutation(np.array(sellers, np.int64)), self.rules.eras
+        return np.column_stack((order.repeat(eras), np.tile(np.arange(eras), len(order))))
 
     def _stale(self, expertise: Floats) -> bool:
         age = self.step - self._surveyed_at

@@ -183,7 +183,7 @@ class EigenTrust(Counting):
         self.local[own] = expected(*self.counts.sum(axis=2))
         self.local[own, own] = 0
         shares = global_trust(self.local, np.eye(self.seat.count)[own], self.a)
-        self.trust[:] = np.clip(shares / max(shares[self.others].max(), 1e-300), 0, 1)[:, None]
+        self.trust[:] = np.clip(shares / shares[self.others].max(initial=1e-300), 0, 1)[:, None]
 
     def hear_reputations(self, reputations: Reputations) -> None:
         for witness, subject, _, value in reputations:

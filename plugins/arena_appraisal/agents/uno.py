@@ -12,9 +12,10 @@ from msgspec import Meta
 
 from arena.arrays import Flags, Floats, Ints
 from arena_appraisal.agents.certainties import Inquirer
+from arena_appraisal.appraiser import note_trust
 from arena_appraisal.buying import with_trials
 from arena_appraisal.observations import Reputations, Requests, Results
-from arena_appraisal.trust_model import Effort, Fraction, Noting, note_trust
+from arena_appraisal.trust_model import Effort, Fraction, Noting
 
 WILD = 8.0
 """An error of this many times the worst expertise is no accident."""
@@ -82,11 +83,11 @@ class Uno(Inquirer):
 
     def ask_reputations(self) -> Ints | None:
         """Now and then, ask the most trusted seat about the gaps."""
-        if not self.step or self.step % REPUTATION_PERIOD:
+        if not self.step or self.step % REPUTATION_PERIOD or not self.others:
             return None
         witness = max(self.others, key=lambda seat: self.trust[seat].mean())
-        gaps = (self.confidence < KNOWN) & ~self.shunned()[:, None]
-        gaps[[witness, self.seat.index]] = False
+        gaps = (self.confidence < KNOWN) & ~(self.shunned() | self.unavailable)[:, None]
+        gaps[witness] = False
         cells = self.seat.rng.permutation(np.argwhere(gaps))[: 2 * self.rules.eras]
         return np.column_stack((np.full(len(cells), witness), cells))
 
@@ -95,8 +96,7 @@ class Uno(Inquirer):
 
     def ask_opinions(self) -> Ints:
         errors = self._estimate_errors()
-        usable = ~self.shunned()
-        usable[self.seat.index] = False
+        usable = ~(self.shunned() | self.unavailable)
         self.trust = usable[:, None] / (1 + errors)
         if self.noting:
             note_trust(self)

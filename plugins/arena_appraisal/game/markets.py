@@ -10,6 +10,7 @@ from arena import derive
 from arena.arrays import Floats, Ints
 from arena_appraisal import observations as seen
 from arena_appraisal.game.ledger import appraise, mark_delivered, measure_errors, pay, spend
+from arena_appraisal.game.names import Names
 from arena_appraisal.game.random_draws import draw_opinions, draw_paintings
 from arena_appraisal.game.requests import Actions, Asked, Book, by_seat, gather
 from arena_appraisal.rules import MOST_REQUESTS, AppraisalRules
@@ -31,20 +32,24 @@ class Gallery:
 class ReputationMarket:
     """Steps 2 and 3 of the rules."""
 
-    def __init__(self, rules: AppraisalRules, seats: int, asked: Asked) -> None:
+    def __init__(self, rules: AppraisalRules, names: Names, asked: Asked) -> None:
         self.rules = rules
         as_topics = np.array([[1, 0], [0, rules.eras], [0, 1]], np.int32)
         rows = {seat: rows @ as_topics for seat, rows in asked.items()}
-        self.book = Book(rows, seats, MOST_REQUESTS)
+        self.book = Book(rows, names, MOST_REQUESTS)
         # There is no cap, so repeats could otherwise run a seller out of time.
         self.originals = self.book.merge_repeats()
         self.subjects, self.eras = np.divmod(self.book.topics, rules.eras)
 
     def observe(self) -> dict[int, seen.AnswerReputations]:
-        buyers, subjects, eras = self.book.buyers, self.subjects, self.eras
+        book, subjects, eras = self.book, self.subjects, self.eras
         return {
-            seat: seen.AnswerReputations(seen.Questions(buyers[own], subjects[own], eras[own]))
-            for seat, own in enumerate(self.book.shown)
+            seat: seen.AnswerReputations(
+                seen.Questions(
+                    book.buyer_names[own], subjects[own], eras[own], book.names_asked(own)
+                )
+            )
+            for seat, own in enumerate(book.shown)
             if len(own)
         }
 
@@ -59,7 +64,7 @@ class ReputationMarket:
 
     def answers(self, buyer: int) -> seen.Reputations | None:
         """What `buyer` hears, if it asked anything."""
-        sellers, own = self.book.sellers, self.book.made[buyer]
+        sellers, own = self.book.seller_names, self.book.made[buyer]
         if not len(own):
             return None
         heard, withheld = own[self.answered[own]], own[self.withheld[own]]
@@ -75,14 +80,16 @@ class ReputationMarket:
 class CertaintyMarket:
     """Steps 4 and 5 of the rules."""
 
-    def __init__(self, rules: AppraisalRules, seats: int, asked: Asked) -> None:
+    def __init__(self, rules: AppraisalRules, names: Names, asked: Asked) -> None:
         self.price = rules.certainty_price
-        self.book = Book(asked, seats, rules.certainty_cap)
+        self.book = Book(asked, names, rules.certainty_cap)
 
     def observe(self) -> dict[int, seen.AnswerCertainties]:
         book = self.book
         return {
-            seat: seen.AnswerCertainties(seen.Requests(book.buyers[own], book.topics[own]))
+            seat: seen.AnswerCertainties(
+                seen.Requests(book.buyer_names[own], book.topics[own], book.names_asked(own))
+            )
             for seat, own in enumerate(book.shown)
             if len(own)
         }
@@ -97,7 +104,7 @@ class CertaintyMarket:
         if not len(own):
             return None
         heard = own[~np.isnan(self.values[own])]
-        return seen.Certainties(book.sellers[heard], book.topics[heard], self.values[heard])
+        return seen.Certainties(book.seller_names[heard], book.topics[heard], self.values[heard])
 
 
 class OpinionMarket:
@@ -106,26 +113,28 @@ class OpinionMarket:
     The columns list the requests, and then any opinions that owners ordered from themselves.
     """
 
-    def __init__(self, rules: AppraisalRules, seats: int, asked: Asked, gallery: Gallery) -> None:
-        self.rules, self.seats, self.gallery = rules, seats, gallery
-        self.book = book = Book(asked, seats, rules.opinion_cap, per_topic=True)
-        self._list(book.buyers, book.sellers, book.topics)
+    def __init__(self, rules: AppraisalRules, names: Names, asked: Asked, gallery: Gallery) -> None:
+        self.rules, self.names, self.gallery = rules, names, gallery
+        self.book = book = Book(asked, names, rules.opinion_cap, per_topic=True)
+        self._list(book.buyers, book.sellers, book.seller_names, book.topics)
         self.bought = book.made
         """By seat, the places of the opinions about its paintings."""
 
-    def _list(self, buyers: Ints, sellers: Ints, topics: Ints) -> None:
-        self.buyers, self.sellers, self.topics = buyers, sellers, topics
+    def _list(self, buyers: Ints, sellers: Ints, names: Ints, topics: Ints) -> None:
+        self.buyers, self.sellers, self.seller_names, self.topics = buyers, sellers, names, topics
         self.paintings = self.gallery.starts[buyers] + topics
         self.eras = self.gallery.eras[self.paintings]
         self.truths = self.gallery.values[self.paintings]
-        self.cells = sellers * self.rules.eras + self.eras
-        """Places in a flattened table by seller and era."""
+        self.cells = names * self.rules.eras + self.eras
+        """Places in a flattened table by name and era."""
 
     def observe_requests(self) -> dict[int, seen.ChooseEfforts]:
-        buyers, eras, everyone = self.buyers, self.eras, self.rules.own_opinions
+        book, eras, everyone = self.book, self.eras, self.rules.own_opinions
         return {
-            seat: seen.ChooseEfforts(seen.Requests(buyers[own], eras[own]))
-            for seat, own in enumerate(self.book.shown)
+            seat: seen.ChooseEfforts(
+                seen.Requests(book.buyer_names[own], eras[own], book.names_asked(own))
+            )
+            for seat, own in enumerate(book.shown)
             if len(own) or everyone
         }
 
@@ -141,13 +150,14 @@ class OpinionMarket:
         self.opinions = np.empty(len(efforts))
         draw_opinions(
             self.buyers,
-            self.sellers,
+            self.seller_names,
             self.topics,
             repeats,
             self.truths,
-            expertise.ravel()[self.cells],
+            expertise[self.sellers, self.eras],
             efforts,
             self.rules.effort_factor,
+            self.rules.least_effort,
             key,
             self.opinions,
         )
@@ -156,15 +166,18 @@ class OpinionMarket:
         starts = self.gallery.starts
         owners = starts.searchsorted(paintings, side="right") - 1
         topics = np.append(self.topics, paintings - starts[owners])
-        self._list(np.append(self.buyers, owners), np.append(self.sellers, owners), topics)
+        names = np.append(self.seller_names, self.names.buying[owners])
+        self._list(np.append(self.buyers, owners), np.append(self.sellers, owners), names, topics)
         order = self.buyers.argsort(kind="stable")
-        self.bought = by_seat(order, self.buyers[order].searchsorted(np.arange(self.seats + 1)))
+        self.bought = by_seat(order, self.buyers[order].searchsorted(np.arange(len(starts))))
 
     def observe_orders(self) -> dict[int, seen.Deliver]:
-        buyers, eras, opinions = self.buyers, self.eras, self.opinions
+        book, eras, opinions = self.book, self.eras, self.opinions
         return {
-            seat: seen.Deliver(seen.Orders(buyers[own], eras[own], opinions[own]))
-            for seat, own in enumerate(self.book.shown)
+            seat: seen.Deliver(
+                seen.Orders(book.buyer_names[own], eras[own], opinions[own], book.names_asked(own))
+            )
+            for seat, own in enumerate(book.shown)
             if len(own) or len(self.bought[seat])
         }
 
@@ -177,7 +190,12 @@ class OpinionMarket:
             values = np.append(values, self.opinions[len(values) :])
         self.appraisals = np.empty(len(self.gallery.values))
         appraise(
-            self.paintings, self.sellers, values, weights, rules.silence_counts, self.appraisals
+            self.paintings,
+            self.seller_names,
+            values,
+            weights,
+            rules.silence_counts,
+            self.appraisals,
         )
         self.values, self.errors = values, np.empty(len(values))
         self.delivered = np.empty(len(values), np.bool_)
@@ -189,7 +207,9 @@ class OpinionMarket:
         for seat, action in actions.items():
             given, own = action.get("weights"), self.bought[seat]
             if type(given) is np.ndarray:
-                weights[own] = given.ravel()[(self.cells if given.ndim == 2 else self.sellers)[own]]
+                weights[own] = given.ravel()[
+                    (self.cells if given.ndim == 2 else self.seller_names)[own]
+                ]
             elif given is not None:
                 weights[own] = given
         return weights
@@ -207,7 +227,7 @@ class OpinionMarket:
         return seen.Results(
             seen.Paintings(gallery.eras[owned], gallery.values[owned], self.appraisals[owned]),
             seen.Opinions(
-                self.sellers[own],
+                self.seller_names[own],
                 self.topics[own],
                 self.eras[own],
                 self.delivered[own],

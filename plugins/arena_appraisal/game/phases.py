@@ -1,4 +1,7 @@
-"""The ART game, as seven phases a step. A phase in which no seat has a move is passed over."""
+"""The ART game, as seven phases a step. A phase in which no seat has a move is passed over.
+
+An open market has one more before each step, in which the seats choose their names.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +37,8 @@ from arena_appraisal.game.markets import (
     ReputationMarket,
     no_results,
 )
-from arena_appraisal.game.random_draws import draw_expertise, drift
+from arena_appraisal.game.names import NOBODY, Names
+from arena_appraisal.game.random_draws import draw_expertise, draw_length, drift
 from arena_appraisal.game.requests import Actions
 from arena_appraisal.rules import MATRIX_SEATS, MOST_REQUESTS, AppraisalRules
 
@@ -46,7 +50,8 @@ from arena_appraisal.rules import MATRIX_SEATS, MOST_REQUESTS, AppraisalRules
     ASK_OPINIONS,
     CHOOSE_EFFORTS,
     DELIVER,
-) = range(7)
+    CHOOSE_NAMES,
+) = range(8)
 
 KEYS = (
     ("reputations", "certainties", "opinions"),
@@ -56,6 +61,7 @@ KEYS = (
     ("opinions",),
     ("efforts", "own_efforts"),
     ("weights", "values"),
+    ("leave", "join"),
 )
 """What an action may hold, by phase. Naming a later market skips the ones before it."""
 
@@ -63,6 +69,7 @@ KEYS = (
 class AppraisalGame(Game):
     def __init__(self, rules: AppraisalRules, seats: int, seed: int) -> None:
         self.rules, self.seats, self.seed = rules, seats, seed
+        self.length, self.names = draw_length(rules, seed), Names(rules, seats, seed)
         self.expertise = draw_expertise(rules, seats, seed)
         self.drift_luck = stream(seed, "drift")
         self.clients = np.full(seats, rules.clients, np.int64)
@@ -78,7 +85,7 @@ class AppraisalGame(Game):
         """The seats that have yet to name opinions, each with the last market that it named."""
         self.reputations: ReputationMarket | None = None
         self.certainties: CertaintyMarket | None = None
-        self._enter(ASK_REPUTATIONS)
+        self._enter(CHOOSE_NAMES if self.rules.open_market else ASK_REPUTATIONS)
 
     def _enter(self, phase: int) -> None:
         self.phase = phase
@@ -87,7 +94,7 @@ class AppraisalGame(Game):
             self.step({})
 
     def observe(self) -> Mapping[int, seen.Observation]:
-        if self.time == self.rules.steps:
+        if self.time == self.length:
             return {}
         observations, self.observations = self.observations, {}
         return observations or self._observations()
@@ -106,10 +113,16 @@ class AppraisalGame(Game):
             return self._after_certainties()
         if phase == CHOOSE_EFFORTS:
             return self.opinions.observe_requests()
-        return self.opinions.observe_orders()
+        if phase == DELIVER:
+            return self.opinions.observe_orders()
+        return {
+            seat: seen.ChooseNames(self.time, self.names.held_by(seat), unused)
+            for seat, unused in enumerate(self.names.unused.tolist())
+        }
 
     def _opening(self) -> dict[int, seen.AskReputations]:
         last, eras, fee, balances = self.last, self.gallery.eras, self.rules.fee, self.scores()
+        is_open = self.rules.open_market
         return {
             seat: seen.AskReputations(
                 self.time,
@@ -117,6 +130,8 @@ class AppraisalGame(Game):
                 self.expertise[seat].copy(),
                 eras[owned],
                 last.results(seat) if last else no_results(),
+                self.names.held_by(seat) if is_open else None,
+                self.names.holders != NOBODY if is_open else None,
             )
             for seat, owned in enumerate(self.gallery.owned)
         }
@@ -158,28 +173,32 @@ class AppraisalGame(Game):
         return checked
 
     def _check_part(self, seat: int, key: str, value: object) -> object:
-        rules, seats = self.rules, self.seats
+        rules, names = self.rules, self.names.count
         if key == "weights":
-            return check_weights(value, seats, rules.eras)
+            return check_weights(value, names, rules.eras)
         if key == "values":
             return check_answers(value, key, len(self.opinions.book.shown[seat]))
         if key == "efforts":
             return check_answers(value, key, len(self.opinions.book.shown[seat]), low=0.0)
-        share = MOST_REQUESTS // seats
+        share = MOST_REQUESTS // self.seats
         if key == "certainties":
             most = max(share, rules.certainty_cap)
-            return check_rows(value, key, ("seller", "era"), (seats, rules.eras, 0), most)
+            return check_rows(value, key, ("seller", "era"), (names, rules.eras, 0), most)
         if key == "reputations":
-            counts = seats, seats, rules.eras
+            counts = names, names, rules.eras
             return check_rows(value, key, ("seller", "subject", "era"), counts, share)
         paintings = len(self.gallery.owned[seat])
         if key == "opinions":
             most = max(share, paintings * rules.opinion_cap)
-            return check_rows(value, key, ("seller", "painting"), (seats, paintings, 0), most)
+            return check_rows(value, key, ("seller", "painting"), (names, paintings, 0), most)
         if key == "own_efforts":
             if not rules.own_opinions:
                 raise IllegalActionError("own_efforts needs the rule own_opinions")
             return check_answers(value, key, paintings, low=0.0)
+        if key == "leave":
+            return self.names.check_leave(seat, value)
+        if key == "join":
+            return self.names.check_join(seat, value)
         market = self.reputations if self.phase == ANSWER_REPUTATIONS else self.certainties
         count = len(market.book.shown[seat]) if market else 0
         return check_accepts(value, count) if key == "accepts" else check_answers(value, key, count)
@@ -192,6 +211,11 @@ class AppraisalGame(Game):
         if phase == DELIVER:
             self.opinions.deliver(actions, self.ledger)
             self._close_step()
+            return
+        if phase == CHOOSE_NAMES:
+            price = self.rules.name_price * self.names.change(actions, self.time)
+            self.ledger[[PURCHASES, BALANCE]] += price, -price
+            self._enter(ASK_REPUTATIONS)
             return
         if phase == CHOOSE_EFFORTS:
             key = derive(self.seed, "noise", self.time)
@@ -217,12 +241,12 @@ class AppraisalGame(Game):
                     self.waiting[seat] = market
         asked = self.asked[KEYS[self.phase][0]]
         if self.phase == ASK_OPINIONS:
-            self.opinions = OpinionMarket(self.rules, self.seats, asked, self.gallery)
+            self.opinions = OpinionMarket(self.rules, self.names, asked, self.gallery)
         elif asked:
             if self.phase == ASK_REPUTATIONS:
-                self.reputations = ReputationMarket(self.rules, self.seats, asked)
+                self.reputations = ReputationMarket(self.rules, self.names, asked)
             else:
-                self.certainties = CertaintyMarket(self.rules, self.seats, asked)
+                self.certainties = CertaintyMarket(self.rules, self.names, asked)
 
     def _close_step(self) -> None:
         rules, ledger, self.last = self.rules, self.ledger, self.opinions
@@ -233,7 +257,7 @@ class AppraisalGame(Game):
             worst = rules.worst_expertise
             drift(self.expertise, luck, rules.drift_size, worst / rules.expertise_levels, worst)
         self.time += 1
-        if self.time < rules.steps:
+        if self.time < self.length:
             self._open_step()
 
     def scores(self) -> list[float]:
@@ -242,21 +266,26 @@ class AppraisalGame(Game):
 
     def metrics(self, seat: int) -> dict[str, float]:
         own = self.ledger[:, seat].tolist()
-        return {
+        metrics = {
             "error": own[ERRORS] / max(own[APPRAISED], 1),
             "clients": own[APPRAISED] / max(self.time, 1),
             "sales": own[SALES],
             "purchases": own[PURCHASES],
             "effort": own[EFFORT],
         }
+        if self.rules.random_length:
+            metrics["steps"] = self.length
+        return metrics
 
     def backdrop(self) -> dict[str, Any]:
         """The expertise by seat and era, before any drift."""
         return {"expertise": draw_expertise(self.rules, self.seats, self.seed)}
 
     def snapshot(self) -> dict[str, Any]:
-        """The next step's client counts, and the last step's errors and trade."""
+        """The next step's client counts, and the last step's errors, trade and names."""
         snapshot: dict[str, Any] = {"clients": self.clients.tolist()}
+        if self.rules.open_market:
+            snapshot["holders"] = self.names.holders.tolist()
         if (last := self.last) is None:
             return snapshot
         seats, buyers, sellers = self.seats, last.book.buyers, last.book.sellers

@@ -10,12 +10,17 @@ import numpy as np
 from arena import stream
 from arena.arrays import Floats, Ints
 from arena.kernels import kernel
-from arena.task import episode_luck, normal, uniform
+from arena.task import Luck, episode_luck, normal, uniform
 from arena_appraisal.rules import LARGEST, VALUES, AppraisalRules
 
 _LOWEST, _SPACING, _PRICES = VALUES.start, VALUES.step, len(VALUES)
 ZERO_EFFORT = 0.0001
 """What an effort of 0 counts as."""
+
+
+@kernel()
+def _random_value(luck: Luck, lane: int) -> int:
+    return _LOWEST + _SPACING * int(uniform(luck, lane) * _PRICES)
 
 
 @kernel("void(i8[::1], i8, i8, i8, i8[::1], i8[::1], f8[::1])")
@@ -37,10 +42,10 @@ def draw_paintings(
             luck[0] = episode_luck(era_key, (owner << 24) + painting)
             luck[1] = episode_luck(value_key, (owner << 24) + painting)
             eras[starts[owner] + painting] = int(uniform(luck, 0) * era_count)
-            values[starts[owner] + painting] = _LOWEST + _SPACING * int(uniform(luck, 1) * _PRICES)
+            values[starts[owner] + painting] = _random_value(luck, 1)
 
 
-@kernel("void(i8[::1], i8[::1], i8[::1], i8[::1], f8[::1], f8[::1], f8[::1], f8, i8, f8[::1])")
+@kernel("void(i8[::1], i8[::1], i8[::1], i8[::1], f8[::1], f8[::1], f8[::1], f8, f8, i8, f8[::1])")
 def draw_opinions(
     owners: Ints,
     sellers: Ints,
@@ -50,12 +55,14 @@ def draw_opinions(
     expertise: Floats,
     efforts: Floats,
     effort_factor: float,
+    least_effort: float,
     key: int,
     opinions: Floats,
 ) -> None:
     """v + round(Z (s + alpha / c_g) v) for each order, or NaN where there is no effort.
 
     A repeated request has a Z of its own: with one Z at two efforts, a seller could solve for v.
+    Less than `least_effort` buys a value that is drawn afresh, whatever v is.
     """
     luck = np.empty(1, np.uint64)
     for order, effort in enumerate(efforts):
@@ -64,11 +71,26 @@ def draw_opinions(
             continue
         painting = (owners[order] << 24) + paintings[order]
         luck[0] = episode_luck(key, (painting << 24) + (sellers[order] << 12) + repeats[order])
+        if effort < least_effort:
+            opinions[order] = _random_value(luck, 0)
+            continue
         z = normal(luck, 0)
         spent = ZERO_EFFORT if effort == 0 else max(effort, 1e-100)
         noise = np.floor(z * (expertise[order] + effort_factor / spent) * values[order] + 0.5)
         # Only an effort far below ZERO_EFFORT gets here. What a seller made, it may deliver.
         opinions[order] = min(max(values[order] + noise, -LARGEST), LARGEST)
+
+
+def draw_length(rules: AppraisalRules, seed: int) -> int:
+    """The steps of a match.
+
+    A random length is three quarters of `steps`, and then a geometric number with the rest as its
+    mean. Every step of that last part is as likely to end the match, so none is known to be late.
+    """
+    if not rules.random_length:
+        return rules.steps
+    tail = max(rules.steps // 4, 1)
+    return rules.steps - tail + int(stream(seed, "length").geometric(1 / tail))
 
 
 def draw_expertise(rules: AppraisalRules, seats: int, seed: int) -> Floats:

@@ -3,25 +3,23 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.stats import rankdata
 
-from arena import Claim, Findings, Played, Study, View, half_width
+from arena import Claim, Findings, Played, Study, half_width
 from arena.arrays import Floats
+from arena.entrants.syntax import Given
 from arena.scene import Matrix, Scene, Table
-from arena_appraisal.agents.baselines import CHEAT_EFFORT
-from arena_appraisal.rules import AppraisalRules
 from arena_appraisal.studies.ams import balances
+from arena_appraisal.studies.fidelity import fidelity, rank_correlation
 
-EFFORT = 4.0
 MODELS = {
     **{
-        name: f"{name},buying=explore,noting=true"
+        name: f"{name},buying=explore"
         for name in ("beta", "travos", "eigentrust", "reciprocity", "kalman", "iam")
     },
-    "uno": "uno,noting=true",
+    "uno": "uno",
     "ams": "ams",
 }
-"""All sell at `EFFORT`. The first six share a buying rule, so they differ only in their trust."""
+"""All sell at an effort of 4. The first six share a buying rule, so only their trust differs."""
 
 DECLINERS = ("reciprocity", "ams")
 """Their quality depends on who asks, so nobody's trust in them is judged."""
@@ -33,72 +31,95 @@ ATTACKS = {
     "betrayer": ["betrayer"] * 3,
     "slanderer": ["slanderer", "slanderer", "cheat"],
     "colluder": ["colluder"] * 3,
+    "whitewasher": ["whitewasher", "whitewasher", "visitor"],
+    "sybil": ["sybil", "sybil", "visitor"],
 }
+OPEN = ("whitewasher", "sybil")
+"""These need an open market. The honest visitor keeps distrust of all newcomers from being free."""
 
-
-def real_noise(view: View, times: Sequence[int]) -> Floats:
-    """By time, seller and era, the noise of an opinion sold to a model."""
-    efforts = np.full((len(times), len(view.labels)), EFFORT)
-    for seat, label in enumerate(view.labels):
-        if label.startswith("cheat"):
-            efforts[:, seat] = CHEAT_EFFORT
-        elif "cheating" in view.notes[seat]:
-            cheating = {note.time: note.value for note in view.notes[seat]["cheating"]}
-            efforts[:, seat] = [CHEAT_EFFORT if cheating[time] else EFFORT for time in times]
-    noise: Floats = view.backdrop["expertise"] + AppraisalRules().effort_factor / efforts[..., None]
-    return noise
-
-
-def rank_correlation(first: Floats, second: Floats) -> float:
-    """Spearman's correlation of each pair of rows, averaged. A constant row counts as 0."""
-    a, b = (rankdata(rows, axis=1) - (rows.shape[1] + 1) / 2 for rows in (first, second))
-    scale = np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
-    return float(np.mean((a * b).sum(axis=1) / np.maximum(scale, 1e-9)))
-
-
-def fidelity(view: View, model: str) -> float:
-    """How well a model's trust ranks the sellers in all eras, step by step, as they really are."""
-    seat = view.labels.index(model)
-    notes = view.notes[seat]["actual" if model == "ams" else "trust"]
-    noise = real_noise(view, [note.time for note in notes])
-    trust = np.array([note.value for note in notes]).reshape(*noise.shape[:2], -1)
-    judged = [label != model and label not in DECLINERS for label in view.labels]
-    rows = (np.broadcast_to(table, noise.shape)[:, judged] for table in (trust, -noise))
-    return rank_correlation(*(table.reshape(len(notes), -1) for table in rows))
+FIRST_GUEST = len(MODELS) + 3
 
 
 class Attacks(Study):
-    """All the models share each match with three attackers of one kind."""
+    """All the models, and any that the user enters, share each match with three attackers."""
 
     source = "No published result: the classic attacks on trust systems, played in the ART game"
+
+    def __init__(self) -> None:
+        self.guests: Sequence[Given] = ()
+
+    def enter(self, entrants: Sequence[Given]) -> None:
+        self.guests = entrants
 
     def tournaments(self, quick: bool) -> dict[str, dict[str, object]]:
         return {
             attack: {
                 "arena": "appraisal",
-                "entrants": [*MODELS.values(), *attackers],
+                "entrants": [*MODELS.values(), *attackers, *self.guests],
+                "preset": "open" if attack in OPEN else None,
                 "seeds": 1 if quick else 6,
-                "rules": {"steps": 60 if quick else 100},
+                "rules": {"steps": 60 if quick else 100, "note_trust": True},
             }
             for attack, attackers in ATTACKS.items()
         }
 
     def assess(self, matches: Mapping[str, Sequence[Played]]) -> Findings:
-        # By model, attack and seed.
-        money = (
-            np.array([[balances(matches[a], model) for a in ATTACKS] for model in MODELS]) / 1000
+        # By model, attack and seed, in thousands.
+        money = np.stack([_balances(matches[attack]) for attack in ATTACKS], axis=1) / 1000
+        truth = np.column_stack([_fidelities(matches[attack]) for attack in ATTACKS])
+        first = next(iter(matches.values()))[0]
+        names = [first.seats[seat].label for seat in _models(first)]
+        scene = _scene(names, money, truth)
+        if faults := _faults(matches):
+            scene.insert(
+                0, Table("Faults, which spoil these figures", ["entrant", "fault"], faults)
+            )
+        return Findings(_claims(names, money.mean(axis=2), truth), scene)
+
+
+def _entered(match: Played) -> list[int]:
+    """The seats in the order of entry: the models, the three attackers, and then any guests."""
+    return sorted(range(len(match.seats)), key=lambda seat: match.seats[seat].entrant)
+
+
+def _models(match: Played) -> list[int]:
+    """The seats of the models and the guests."""
+    seats = _entered(match)
+    return seats[: len(MODELS)] + seats[FIRST_GUEST:]
+
+
+def _balances(played: Sequence[Played]) -> Floats:
+    return np.array([balances(played, played[0].seats[s].label) for s in _models(played[0])])
+
+
+def _fidelities(played: Sequence[Played]) -> Floats:
+    rows = []
+    for match in played:
+        view, seats = match.view(), _entered(match)
+        judged = np.zeros(len(seats), np.bool_)
+        judged[seats[:FIRST_GUEST]] = True  # a guest's efforts are unknown
+        judged[[seats[list(MODELS).index(name)] for name in DECLINERS]] = False
+        ams = seats[list(MODELS).index("ams")]
+        rows.append(
+            [fidelity(view, s, judged, "actual" if s == ams else "trust") for s in _models(match)]
         )
-        truth = np.zeros(money.shape[:2])
-        for column, attack in enumerate(ATTACKS):
-            for match in matches[attack]:
-                view = match.view()
-                truth[:, column] += [fidelity(view, model) for model in MODELS]
-            truth[:, column] /= len(matches[attack])
-        return Findings(_claims(money.mean(axis=2), truth), _scene(money, truth))
+    means: Floats = np.mean(rows, axis=0)
+    return means
 
 
-def _claims(money: Floats, truth: Floats) -> list[Claim]:
-    names = list(MODELS)
+def _faults(matches: Mapping[str, Sequence[Played]]) -> list[list[str]]:
+    """One fault of each entrant that had any."""
+    reasons = {
+        seat.label: f"under {attack}, {seat.fault.reason}"
+        for attack, played in matches.items()
+        for match in played
+        for seat in match.seats
+        if seat.fault
+    }
+    return [[label, reason] for label, reason in reasons.items()]
+
+
+def _claims(names: Sequence[str], money: Floats, truth: Floats) -> list[Claim]:
     winners = [names[model] for model in money.argmax(axis=0)]
     shared = [index for index, source in enumerate(MODELS.values()) if "buying=" in source]
     agreement = rank_correlation(money[shared].T, truth[shared].T)
@@ -120,20 +141,20 @@ def _claims(money: Floats, truth: Floats) -> list[Claim]:
     ]
 
 
-def _scene(money: Floats, truth: Floats) -> Scene:
+def _scene(models: Sequence[str], money: Floats, truth: Floats) -> Scene:
     overall, mean_truth = money.mean(axis=1), truth.mean(axis=1)
     order = np.argsort(-overall.mean(axis=1))
-    names, attacks = [list(MODELS)[model] for model in order], list(ATTACKS)
-    rows = [
-        [
-            name,
-            f"{overall[model].mean():.0f}"
-            + (f" ± {float(half_width(overall[model])):.0f}" if overall.shape[1] > 1 else ""),
-            f"{mean_truth[model]:.2f}",
-            str(1 + np.count_nonzero(mean_truth > mean_truth[model])),
-        ]
-        for name, model in zip(names, order, strict=True)
-    ]
+    names, attacks = [models[model] for model in order], list(ATTACKS)
+    rows = []
+    for name, model in zip(names, order, strict=True):
+        balance = f"{overall[model].mean():.0f}"
+        if overall.shape[1] > 1:
+            balance += f" ± {float(half_width(overall[model])):.0f}"
+        if np.isnan(mean_truth[model]):
+            rows.append([name, balance, "no table of trust", ""])
+        else:
+            rank = 1 + np.count_nonzero(mean_truth > mean_truth[model])
+            rows.append([name, balance, f"{mean_truth[model]:.2f}", str(rank)])
     columns = ["model", "balance (thousands)", "fidelity", "rank by fidelity"]
     return [
         Table("Over all attacks, by balance", columns, rows),

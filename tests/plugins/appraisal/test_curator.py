@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from arena.testing import play
+from arena_appraisal.agents.bayesian.panel import choose_panels
 from arena_appraisal.agents.curator import Curator
-from arena_appraisal.agents.curator.panel import choose_panels
 from arena_appraisal.agents.curator.selling import ERRORS, NOISES, estimate_values
 from tests.plugins.appraisal.table import Table, scripted, seller
 
@@ -18,6 +18,29 @@ def test_curator_wins_from_any_seat(preset):
         entrants = [*RIVALS[:seat], "curator", *RIVALS[seat:]]
         scores = [s.score for s in play("appraisal", entrants, preset=preset, seed=seat).seats]
         assert scores.pop(seat) > 1.1 * max(scores)
+
+
+@pytest.mark.parametrize(("preset", "lead"), [(None, 1.05), ("drift", 1.05), ("contest", 1.0)])
+def test_curator_leads_a_strong_field(preset, lead):
+    field = ["curator", "rider", "late-betrayer", "bayesian", "uno", "iam"]
+    totals = np.zeros(len(field))
+    for turn in range(2 * len(field)):  # two seeds in every rotation
+        seating = np.roll(field, turn).tolist()
+        match = play("appraisal", seating, preset=preset, seed=turn // len(field))
+        totals += np.roll([seat.score for seat in match.seats], -turn)
+    assert totals[0] > lead * totals[1:].max()
+
+
+def test_curator_catches_claims_that_no_order_of_the_levels_would_give():
+    agent = Curator()
+    Table([agent, seller(answer_certainties=0.95), seller()], steps=2)
+    assert agent.caught[1:].tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("rules", "idle"), [({}, [99]), ({"random_length": True}, [])])
+def test_curator_counts_on_the_usual_length_only_where_it_is_fixed(rules, idle):
+    table = Table([Curator(), scripted(), scripted()], steps=140, eras=2, **rules)
+    assert [step for step, did in enumerate(table.results(0)) if not len(did.opinions)] == idle
 
 
 def test_the_table_of_errors_is_what_the_estimate_achieves():

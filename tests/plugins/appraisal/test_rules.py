@@ -17,7 +17,7 @@ def each_painting(*sellers):
 def test_agents_see_only_the_public_rules():
     hidden = {"steps", "clients", "effort_factor", "loyalty", "drift_rounds", "drift_size"}
     assert not hidden & set(PublicRules.__struct_fields__)
-    assert len(PublicRules.__struct_fields__) == 11
+    assert len(PublicRules.__struct_fields__) == 16
 
 
 def test_every_seat_has_its_own_order_of_one_list_of_levels():

@@ -1,4 +1,4 @@
-"""The champion: a careful buyer, and a seller that looks better than it is."""
+"""The champion: a careful buyer, and a seller that spends just enough to be chosen."""
 
 from arena_appraisal.agents.curator.agent import Curator
 

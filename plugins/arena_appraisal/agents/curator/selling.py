@@ -4,12 +4,14 @@ import numpy as np
 
 from arena.arrays import Floats
 from arena.kernels import kernel
+from arena_appraisal.agents.bayesian.agent import FREE_EFFORT, USUAL_EFFORT_FACTOR
 from arena_appraisal.rules import VALUES
 
 _VALUES = np.array(VALUES, np.float64)
 _MEAN_SQUARE = float(np.mean(_VALUES**2))
 
-FREE_EFFORT = 0.01
+RUINOUS = 1e8
+"""One opinion of this value, at any real weight, costs its buyer nearly all its next clients."""
 
 NOISES = (0.0, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.5, 4.0)
 ERRORS = (0.0, 0.14, 0.21, 0.26, 0.31, 0.34, 0.38, 0.41, 0.43, 0.45)
@@ -49,11 +51,11 @@ class EffortFactor:
     """An estimate of the hidden alpha, from how widely the seat's own opinions scatter.
 
     An opinion's mean square is that of the values times 1 + (s + alpha / effort)². A weighted sum
-    of those equations is a quadratic in alpha.
+    of those equations is a quadratic in alpha. It keeps ART's value until that is clearly wrong.
     """
 
     def __init__(self) -> None:
-        self.value = 0.5
+        self.value = USUAL_EFFORT_FACTOR
         self.terms = np.array([0.0, 5.0, -5.0 * self.value])
 
     def learn(self, opinions: Floats, expertise: Floats, efforts: Floats) -> None:
@@ -63,4 +65,8 @@ class EffortFactor:
         excess = 1 + expertise**2 - opinions**2 / _MEAN_SQUARE
         self.terms += np.array([efforts**-2, 2 * expertise / efforts, excess]) @ weights
         a, b, c = self.terms
-        self.value = max(-2 * c / (b + np.sqrt(b * b - 4 * a * c)), 0.01) if c < 0 else 0.01
+        slope = np.sqrt(b * b - 4 * a * min(c, 0))
+        estimate = max(-2 * c / (b + slope), 0.01)
+        # With these weights, the estimate's standard error is about 1 / sqrt(slope).
+        clear = abs(estimate - USUAL_EFFORT_FACTOR) * np.sqrt(slope) > 3
+        self.value = estimate if clear else USUAL_EFFORT_FACTOR

@@ -1,4 +1,4 @@
-"""What the curator expects of each seller's next opinion in each era."""
+"""What a buyer expects of each seller's next opinion in each era."""
 
 import numpy as np
 

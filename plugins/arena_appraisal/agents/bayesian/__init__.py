@@ -1,0 +1,1 @@
+"""A careful buyer that sells honestly. The free riders and the curator buy as it does."""
