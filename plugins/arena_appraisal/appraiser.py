@@ -103,7 +103,9 @@ class Appraiser(Agent):
     def unavailable(self) -> Flags:
         """By seller, who cannot be asked: this seat, and in an open market whoever is away."""
         sellers = np.arange(self.seat.count)
-        return (sellers == self.seat.index) | (sellers >= self.seat.count // self.rules.names)
+        barred: Flags = sellers >= self.seat.count // self.rules.names
+        barred[self.seat.index] = True
+        return barred
 
     def choose_names(self, choice: seen.ChooseNames) -> tuple[Iterable[int], int] | None:
         """In an open market, the names to give up and how many to take. By default, no change."""

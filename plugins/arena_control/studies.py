@@ -256,7 +256,8 @@ def _spreads(areas: Floats) -> Floats:
     """The jackknife's pseudo-values of `_spread`, which serve as a sample for each seed."""
     seeds = areas.shape[1]
     without = np.array([_spread(np.delete(areas, seed, axis=1)) for seed in range(seeds)])
-    return seeds * _spread(areas) - (seeds - 1) * without
+    values: Floats = seeds * _spread(areas) - (seeds - 1) * without
+    return values
 
 
 def _bound_claims(areas: Mapping[str, Floats], best: Mapping[str, int]) -> list[Claim]:

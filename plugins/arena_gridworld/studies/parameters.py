@@ -1,12 +1,11 @@
 """Figures 4.14 to 4.18: how much each parameter of the Kalman learner matters."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-import numpy as np
-
-from arena import Claim
+from arena import Claim, judge
 from arena.scene import Line, Scene
+from arena.study import Verdict
 from arena_gridworld.studies.solo import LEVEL, REPORT, Results, Runs, SoloStudy, figure
 
 
@@ -14,8 +13,10 @@ def _finals(runs: Mapping[str, Runs], labels: Iterable[str]) -> str:
     return ", ".join(f"{runs[label].final:.2f} at {label}" for label in labels)
 
 
-def _alike(runs: Mapping[str, Runs], labels: Iterable[str]) -> bool:
-    return bool(np.ptp([runs[label].final for label in labels]) < LEVEL)
+def _alike(runs: Mapping[str, Runs], labels: Iterable[str]) -> list[Verdict]:
+    """Judge whether each pair of these entrants ends within `LEVEL` of each other."""
+    pairs = combinations([runs[label].finals for label in labels], 2)
+    return [judge(first - second, -LEVEL, LEVEL) for first, second in pairs]
 
 
 def _kalman_with(parameter: str, values: str) -> dict[str, str]:
@@ -40,36 +41,37 @@ class LearningRate(SoloStudy):
         best = max(few, key=lambda label: few[label].score)
         return [
             *(
-                Claim(
+                Claim.of(
                     f"With {n} walkers, learning rates from 0.2 to 0.99 end alike",
                     "little difference",
                     _finals(row, usual),
-                    _alike(row, usual),
+                    *_alike(row, usual),
                 )
                 for n, row in results.items()
             ),
-            Claim(
+            Claim.of(
                 "With 10 walkers, the learning rate 0.99 earns most",
                 "0.99 seemed best",
                 f"{best} earns most over the whole run: "
                 + ", ".join(f"{few[label].score:.2f} at {label}" for label in usual),
-                best == "0.99",
+                *(judge(few["0.99"].scores - few[label].scores, above=0) for label in usual[:-1]),
             ),
             *(
-                Claim(
+                Claim.of(
                     f"With {n} walkers, the learning rate 0.01 does worse",
                     "lower",
                     _finals(row, ["0.01", "0.9"]),
-                    row["0.01"].final < row["0.9"].final - LEVEL,
+                    judge(row["0.01"].finals - row["0.9"].finals, below=-LEVEL),
                 )
                 for n, row in results.items()
             ),
-            Claim(
+            Claim.of(
                 "With 100 walkers, the learning rate 0.1 takes longer to reach the same level",
                 "slower, then alike",
                 f"{_finals(many, ['0.1', '0.9'])} in the end; "
                 f"{many['0.1'].score:.2f} and {many['0.9'].score:.2f} over the whole run",
-                _alike(many, ["0.1", "0.9"]) and many["0.1"].score < many["0.9"].score,
+                *_alike(many, ["0.1", "0.9"]),
+                judge(many["0.1"].scores - many["0.9"].scores, below=0),
             ),
         ]
 
@@ -115,11 +117,11 @@ class Variance(SoloStudy):
     def claims(self, results: Results) -> list[Claim]:
         reported = list(self.entrants)[:-1]
         return [
-            Claim(
+            Claim.of(
                 f"With {n} walkers, any Kalman variance from 0.0001 to 1 does as well",
                 "no significant effect",
                 _finals(row, reported),
-                _alike(row, reported),
+                *_alike(row, reported),
             )
             for n, row in results.items()
         ]

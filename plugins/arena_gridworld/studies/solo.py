@@ -7,7 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from arena import Claim, Findings, Played, Study
+from arena import Claim, Findings, Played, Study, by_seed
+from arena.arrays import Floats
 from arena.scene import Line, Scene, Series, Table
 from arena_gridworld.curves import seat_curve
 
@@ -28,12 +29,22 @@ class Runs:
     matches: Sequence[Played]
 
     @property
+    def finals(self) -> Floats:
+        """The reward over the last tenth, for each seed."""
+        return by_seed(self.matches, lambda match: match.seats[0].metrics["final_reward"])
+
+    @property
+    def scores(self) -> Floats:
+        """The reward over the whole run, for each seed."""
+        return by_seed(self.matches, lambda match: match.seats[0].score)
+
+    @property
     def final(self) -> float:
-        return float(np.mean([match.seats[0].metrics["final_reward"] for match in self.matches]))
+        return float(self.finals.mean())
 
     @property
     def score(self) -> float:
-        return float(np.mean([match.seats[0].score for match in self.matches]))
+        return float(self.scores.mean())
 
     def line(self, label: str) -> Line:
         """The mean learning curve, in a band from the worst run to the best."""

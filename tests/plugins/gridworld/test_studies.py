@@ -57,6 +57,11 @@ def test_a_claim_of_difference_holds_only_where_the_data_differ(study, as_publis
 
 @pytest.mark.parametrize("study", [LearningRate(), Variance()])
 def test_a_claim_of_indifference_holds_only_where_the_data_agree(study):
-    matches = shortened(study)
+    single = shortened(study)
+    assert study.assess(ending_with(single, lambda n, label: 2.0)).claims[0].inconclusive
+    matches = {
+        name: [replace(match, trial=trial) for match in group for trial in (0, 1)]
+        for name, group in single.items()
+    }
     assert study.assess(ending_with(matches, lambda n, label: 2.0)).claims[0].held
     assert not study.assess(ending_with(matches, lambda n, label: float(label))).claims[0].held
