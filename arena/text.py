@@ -1,5 +1,6 @@
 """Showing values and other people's text safely: short, and unable to act on a terminal."""
 
+import os
 import reprlib
 
 import numpy as np
@@ -13,6 +14,11 @@ def printable(text: str, keep: str = "") -> str:
         char if char.isprintable() or char in keep else char.encode("unicode_escape").decode()
         for char in text
     )
+
+
+def name_as_text(name: str) -> str:
+    """A file's name read as UTF-8 in every locale. Bytes that are not UTF-8 become U+FFFD."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def one_line(text: str, most: int) -> str:

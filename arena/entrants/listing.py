@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arena.errors import InputError
+from arena.text import name_as_text
 
 LITTER = ("__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini")
 """What tools leave beside people's work."""
@@ -44,7 +45,7 @@ def list_folder(root: Path) -> Iterator[Listed]:
         ]
         for name in folders + [name for name in names if not is_clutter(name)]:
             path = Path(folder, name)
-            relative = path.relative_to(root).as_posix()
+            relative = name_as_text(path.relative_to(root).as_posix())
             # A link could carry a rival's source, or any of the organiser's files, inside.
             if path.is_symlink() and not path.resolve().is_relative_to(root.resolve()):
                 raise BrokenSubmissionError(f"{relative} is a link to outside {root.name}")

@@ -20,6 +20,7 @@ from arena.entrants.listing import ARCHIVES, BrokenSubmissionError, is_archive
 from arena.entrants.programs import LANGUAGES, MANIFEST, is_program
 from arena.entrants.submission import NOTEBOOK, Files, pack, read_submission
 from arena.errors import InputError
+from arena.text import name_as_text, printable
 
 PICKLE = "agent.pickle"
 _SUFFIXES = (".py", NOTEBOOK, *ARCHIVES, *LANGUAGES)
@@ -160,6 +161,7 @@ def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
         label = whole.parent.name
     if whole.is_dir():
         label = whole.name
+    label = name_as_text(label)
     if not (path.is_dir() or (path.is_file() and path.name.lower().endswith(_SUFFIXES))):
         raise InputError(
             f"{path} is not a .py file, a notebook, a folder or a .zip, nor JavaScript, Java, C, "
@@ -168,7 +170,7 @@ def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
     try:
         main, files = find_main(whole.name, read_submission(whole))
     except BrokenSubmissionError as error:
-        return label, Source("broken", str(error))
+        return label, Source("broken", printable(str(error)))
     return label, _submission(whole.name, files, f"{main}:{name}", blobs)
 
 

@@ -1,6 +1,7 @@
 """A submission's files, packed so that the same content always has the same hash."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,6 +23,7 @@ from arena.entrants.listing import (
 )
 from arena.entrants.programs import is_executable
 from arena.errors import InputError
+from arena.text import name_as_text
 
 Files = dict[str, bytes]
 """Contents by relative path, with `/` between folders."""
@@ -51,7 +53,7 @@ def read_submission(path: Path) -> Files:
             return read_listed(path.name, list_folder(path))
         size = path.stat().st_size
         if not is_archive(path.name):
-            return read_listed(path.name, [Listed(path.name, size, path.read_bytes)])
+            return read_listed(path.name, [Listed(name_as_text(path.name), size, path.read_bytes)])
         _check_packed(path.name, size)
         return _read_archive(path.name, path.read_bytes())
     except OSError as error:
@@ -116,10 +118,11 @@ def checked(name: str, files: Files) -> Files:
 def write_files(files: Files, folder: Path) -> None:
     """Lay the files out under `folder`."""
     for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        path = folder / os.fsdecode(name.encode())  # Its name is UTF-8 in every locale.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
         if is_executable(data):
-            (folder / name).chmod(0o755)
+            path.chmod(0o755)
 
 
 def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int = 0) -> Files:
