@@ -47,8 +47,7 @@ def check_class(request: Request, brief: bool = False) -> ClassCheck:
     """
     request, refused = _without_refused(request)
     blobs: Blobs = {}
-    settings = resolve_settings(request, blobs)
-    settings = settings.at(settings.points[0]) if settings.points else settings
+    settings = resolve_settings(request, blobs).tournaments()[0]
     terms = settings.conditions
     if brief:
         terms = resolve_conditions(terms.playable_arena(), request.options, brief=True)
@@ -79,7 +78,9 @@ def _without_refused(request: Request) -> tuple[Request, list[Checked]]:
     arena, entries, refused = registry().arenas[request.options.arena], list[Entry](), []
     for entry in request.entrants:
         try:
-            resolve_entrants(arena, [entry], blobs={})
+            blobs: Blobs = {}
+            with Hosts() as hosts:
+                hosts.check_tools(resolve_entrants(arena, [entry], blobs=blobs), blobs.__getitem__)
         except InputError as error:
             if isinstance(entry.source, type) or not exists(path := entry.folder / entry.source):
                 raise

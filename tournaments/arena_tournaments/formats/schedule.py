@@ -17,6 +17,10 @@ from arena_tournaments.settings.settings import Settings
 
 
 def format_of(settings: Settings) -> Format[Any]:
+    if settings.kind == "excerpt":
+        raise InputError(
+            "this file holds only a few matches of one entrant, for `arena debug` and `arena logs`"
+        )
     if settings.kind == "server":
         return Ladder(settings)
     format = format_class(settings.format)

@@ -13,6 +13,7 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, unknown
 from arena.plans.conditions import Host
+from arena_tournaments.course.class_list import class_list_for
 from arena_tournaments.results import Results
 from arena_tournaments.running.resolve import stated_path
 from arena_tournaments.running.runner import as_asked, check_installation, check_playable, resume
@@ -101,11 +102,13 @@ def _with(
         added += (own := list(map(numbered, variants(newcomers, point.values, number, 0))))
         labels = {each.number: typed.label for each, typed in zip(own, newcomers, strict=True)}
         points.append(structs.replace(point, labels=point.labels | labels))
+    stated = {label: path for label, path in paths.items() if path}
     return structs.replace(
         settings,
         entrants=tuple(sorted([*settings.entrants, *added], key=lambda each: each.number)),
         points=tuple(points),
-        paths=settings.paths | {label: path for label, path in paths.items() if path},
+        paths=settings.paths | stated,
+        class_list=class_list_for(stated, settings.class_list),
     )
 
 

@@ -17,6 +17,7 @@ from arena.inputs.convert import convert, plain
 from arena.inputs.rules import resolve_rules
 from arena.plans.conditions import Conditions, conditions
 from arena.text import printable
+from arena_tournaments.course.class_list import class_list_for
 from arena_tournaments.results import load
 from arena_tournaments.settings.format_names import format_class, option_owners
 from arena_tournaments.settings.options import Options, Request
@@ -25,7 +26,7 @@ from arena_tournaments.settings.sweep_axes import caption, combinations, is_rule
 
 
 def resolve_conditions(arena: Arena[Any], options: Options, brief: bool = False) -> Conditions:
-    return conditions(
+    terms = conditions(
         arena,
         resolve_rules(arena, options.rules, options.preset, brief),
         options.host,
@@ -34,6 +35,7 @@ def resolve_conditions(arena: Arena[Any], options: Options, brief: bool = False)
         start=options.start_time,
         practice=options.practice_time,
     )
+    return structs.replace(terms, built_ins=options.built_ins)
 
 
 def resolve_settings(request: Request, blobs: Blobs) -> Settings:
@@ -57,6 +59,7 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         labels = {each.number: typed.label for each, typed in zip(own, given, strict=True)}
         points.append(Point(values, _swept_conditions(arena, options, values), labels))
     format_options = plain(convert(options.format_options, format.options_type, "option"))
+    stated = {label: path for label, path in paths.items() if path}
     return Settings(
         conditions=points[0].conditions if points else resolve_conditions(arena, options),
         format=name,
@@ -66,7 +69,8 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         entrants=tuple(entrants),
         points=tuple(points),
         format_options=format_options,
-        paths={label: path for label, path in paths.items() if path},
+        paths=stated,
+        class_list=class_list_for(stated),
     )
 
 

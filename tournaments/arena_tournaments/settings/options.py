@@ -38,6 +38,7 @@ class Options(Struct, forbid_unknown_fields=True):
     match_time: Seconds | None = None
     start_time: Seconds | None = None
     practice_time: Seconds | None = None
+    built_ins: bool = True
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
     cluster: str | None = None
     out: str | None = None

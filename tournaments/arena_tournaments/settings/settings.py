@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 
 from arena.entrants.entrant import Entrant
 from arena.plans.conditions import Conditions
+from arena_tournaments.course.class_list import Member
 
 
 class Point(Struct, frozen=True):
@@ -30,10 +31,13 @@ class Settings(Struct, frozen=True):
     """The master seed. A server has none."""
     entrants: tuple[Entrant, ...] = ()
     points: tuple[Point, ...] = ()
-    kind: Literal["tournament", "server"] = "tournament"
+    kind: Literal["tournament", "server", "excerpt"] = "tournament"
+    """An excerpt holds a few matches of one entrant, for its author to debug."""
     format_options: dict[str, Any] = {}
     paths: dict[str, str] = {}
     """Where each submission was read from, by its entrant's label."""
+    class_list: tuple[Member, ...] = ()
+    """The students behind the entrants, if `arena collect` made their folders."""
     nonfinishers: tuple[int, ...] | None = None
     """The entrants that never finish a match, and so play no more. None until that is known."""
     format_1: bool = False

@@ -30,6 +30,7 @@ def recipe(settings: Settings) -> str:
         "entrants": [_entry(each, first) for each in first.entrants if not each.house],
         "house": [_entry(each, first) for each in first.entrants if each.house] or None,
         **{f"{name}_time": limit for name, limit in structs.asdict(conditions.limits).items()},
+        "built_ins": None if conditions.built_ins else False,
         **settings.format_options,
         "rules": rules or None,
         "sweep": sweep or None,

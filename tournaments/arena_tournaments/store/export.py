@@ -9,6 +9,7 @@ from typing import Any, TextIO
 from msgspec import json
 
 from arena.entrants.entrant import Entrant
+from arena_tournaments.course.class_list import Member
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
@@ -47,9 +48,19 @@ def write_csv(reader: Reader, stream: TextIO, everything: bool = False) -> None:
         _write(stream, [*fixed, *sorted(names)], _rows(reader, everything), theirs)
 
 
-def write_standings(standings: Sequence[Standing], unranked: Sequence[str], stream: TextIO) -> None:
-    """As CSV. Those who are `unranked` follow with empty cells, so that no student is missed."""
-    fixed = [*STANDING_COLUMNS, "faults"]
+def write_standings(
+    standings: Sequence[Standing],
+    unranked: Sequence[str],
+    stream: TextIO,
+    class_list: Sequence[Member] = (),
+) -> None:
+    """Write a mark sheet in CSV, with each student's id if there is a class list.
+
+    Those who are `unranked`, and the rest of the class, follow with empty cells.
+    """
+    members = {member.label: member for member in class_list}
+    about = ["id", "email", "note"] if members else []
+    fixed = [*STANDING_COLUMNS, "faults", *about]
     names = {_column(name, fixed) for line in standings for name in line.metrics}
     table = [
         {name: line[name] for name in STANDING_COLUMNS}
@@ -57,8 +68,14 @@ def write_standings(standings: Sequence[Standing], unranked: Sequence[str], stre
         | {_column(name, fixed): value for name, value in line.metrics.items()}
         for line in standings
     ]
-    table += [{"entrant": label, "matches": 0} for label in unranked]
-    _write(stream, [*fixed, *sorted(names)], table, ["entrant"])
+    ranked = {line.entrant for line in standings}
+    absent = dict.fromkeys(label for label in [*unranked, *members] if label not in ranked)
+    table += [{"entrant": label, "matches": 0} for label in absent]
+    if members:
+        for row in table:
+            member = members.get(row["entrant"], Member(row["entrant"]))
+            row.update(id=member.id, email=member.email, note=member.status(member.label in ranked))
+    _write(stream, [*fixed, *sorted(names)], table, ["entrant", *about])
 
 
 def _write(

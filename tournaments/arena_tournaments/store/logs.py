@@ -1,11 +1,12 @@
 """Choosing the logs that are worth a look."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from msgspec import Struct
 
+from arena.entrants.entrant import Entrant
 from arena.errors import unknown
 from arena.records.results import Fault
 from arena_tournaments.store.reader import LogEntry, Reader
@@ -31,6 +32,11 @@ def selected_logs(reader: Reader, label: str | None, everything: bool = False) -
     if everything:
         yield from (Logs(entrants[entry.entrant].label, [entry]) for entry in wanted)
         return
+    yield from a_few_each(wanted, entrants)
+
+
+def a_few_each(wanted: Iterable[LogEntry], entrants: Mapping[int, Entrant]) -> Iterator[Logs]:
+    """Choose a few logs of each entrant, with its distinct faults first."""
     faults: dict[int, dict[Fault, LogEntry]] = defaultdict(dict)
     others: dict[int, list[LogEntry]] = defaultdict(list)
     counts: dict[int, int] = defaultdict(int)

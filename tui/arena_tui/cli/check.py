@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 @options.rules
 @click.option("--format", metavar="F", help="The tournament's format.  [default: the arena's]")
 @options.seating
+@options.against
 @click.option(
     "--brief/--full",
     default=None,

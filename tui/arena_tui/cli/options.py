@@ -61,6 +61,11 @@ rules = together(
 )
 hosting = together(
     host,
+    click.option(
+        "--built-ins/--no-built-ins",
+        default=None,
+        help="Whether submissions may import built-in agents.  [default: they may]",
+    ),
     *(
         click.option(f"--{name}-time", type=float, metavar="SECONDS", help=f"The limit {text}.")
         for name, text in [
@@ -70,6 +75,12 @@ hosting = together(
             ("practice", "for a learner's practice"),
         ]
     ),
+)
+against = click.option(
+    "--against",
+    metavar="ENTRANT",
+    multiple=True,
+    help="An opponent that each entrant meets.  [default: the arena's field]",
 )
 seating = together(
     click.option("--seats", type=int, metavar="K", help="Seats in a match, the house's included."),

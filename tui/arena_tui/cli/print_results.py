@@ -3,14 +3,15 @@
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import click
 from rich.cells import cell_len
 
-from arena.checks.agent import Verdict
 from arena.scene import Matrix, Scene, Table
 from arena.text import counted, one_line, printable
+from arena_tournaments.course.remarks import remarks_on_results
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.results import Results
@@ -38,6 +39,22 @@ def show_table(
         gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, line, strict=True)]
         padded = [cell + gaps[i] if i in left else gaps[i] + cell for i, cell in enumerate(line)]
         click.secho("  ".join(padded).rstrip(), bold=True if number == 0 else None)
+
+
+def show_to_organiser(results: Results, as_json: bool) -> None:
+    """Show results that are on this machine, with any remarks on copies."""
+    assert results.path
+    if not as_json:
+        show_results(results, as_json)
+    # What a built-in agent prints must not spoil a document on standard output.
+    with Reader(results.path) as reader, redirect_stdout(sys.stderr):
+        copies = remarks_on_results(reader)
+    if as_json:
+        print_json(results.document() | ({"copies": copies} if copies else {}))
+    elif copies:
+        say("\nRemarks on copies, which change no score")
+        for remark in copies:
+            say(f"  {remark.text}")
 
 
 def show_results(results: Results, as_json: bool) -> None:
@@ -148,12 +165,3 @@ def show_logs(groups: Iterable[Logs], path: Path | None) -> None:
             say(f"{group.label} has {group.left_out:,} more logs; --all shows them.\n")
     if not shown:
         say("No agent printed anything or faulted.")
-
-
-def show_verdict(label: str, verdict: Verdict) -> None:
-    for passed in verdict.passed:
-        say(f"ok    {label} {passed}")
-    if verdict.failure:
-        say(f"FAIL  {label}: {verdict.failure}")
-        if verdict.log:
-            say(verdict.log.rstrip("\n"))

@@ -22,13 +22,16 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 
     RESULTS is a results file or a server's folder.
     """
-    from arena_tournaments.results import load
+    from arena_tournaments.course.class_list import Member
+    from arena_tournaments.results import summarise
     from arena_tournaments.store.export import write_standings
+    from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import say
-    from arena_tui.cli.print_results import show_results
+    from arena_tui.cli.print_results import show_results, show_to_organiser
 
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
+    class_list: tuple[Member, ...] = ()
     if ticket := options.ticket_or_results(ticket, results):
         from arena_tournaments.client.connection import Client
 
@@ -36,16 +39,17 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
             found = client.standings()
     else:
         assert results
-        found = load(results)
+        with Reader(results) as reader:
+            found, class_list = summarise(reader), reader.settings().class_list
     unranked = []
     if found.kind == "server" and not as_json:
         from arena_tournaments.server.tickets import unranked_players
 
         unranked = unranked_players(found)
     if as_csv:
-        write_standings(found.standings, unranked, sys.stdout)
+        write_standings(found.standings, unranked, sys.stdout, class_list)
     else:
-        show_results(found, as_json)
+        (show_results if ticket else show_to_organiser)(found, as_json)
         if unranked:
             say(f"\nInvited, but not ranked: {', '.join(unranked)}")
 

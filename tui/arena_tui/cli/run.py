@@ -9,12 +9,6 @@ from arena_tui.cli import options
 from arena_tui.cli.format_options import FormatCommand
 from arena_tui.cli.watch import watch_option, watched
 
-_against = click.option(
-    "--against",
-    metavar="ENTRANT",
-    multiple=True,
-    help="An opponent that each entrant meets.  [default: the arena's field]",
-)
 _going_on = options.together(
     options.workers, options.cluster, options.host, watch_option, options.as_json
 )
@@ -34,7 +28,7 @@ _going_on = options.together(
     "[default: the arena's]",
 )
 @options.seating
-@_against
+@options.against
 @click.option("--seeding", metavar="RESULTS", help="Seed a knockout by these standings.")
 @options.workers
 @options.cluster
@@ -63,7 +57,7 @@ def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **giv
     metavar="N",
     help="Give up after so many.  [default: 500]",
 )
-@_against
+@options.against
 @click.option("--seats", type=int, metavar="K", help="Seats in a match.")
 @options.seed
 @options.rules
@@ -133,7 +127,7 @@ def play(path: Path, as_json: bool, watch: bool = False, **given: Any) -> None:
     import arena_tournaments
     from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import command, progress_bar, remark
-    from arena_tui.cli.print_results import show_results
+    from arena_tui.cli.print_results import show_to_organiser
 
     with Reader(path) as reader:
         settings = reader.settings()
@@ -150,4 +144,4 @@ def play(path: Path, as_json: bool, watch: bool = False, **given: Any) -> None:
         again = command("resume", path) + ("" if host == "auto" else f" --host {host}")
         remark(f"Stopped. Go on with: {again}")
         raise SystemExit(130) from None
-    show_results(results, as_json)
+    show_to_organiser(results, as_json)

@@ -1,0 +1,23 @@
+"""Writing out the submissions that a results file or a server's folder holds."""
+
+from pathlib import Path
+
+from arena.entrants.entrant import Entrant
+from arena.entrants.submission import unpack, write_files
+from arena_tournaments.course.folders import folder_names, new_folder
+from arena_tournaments.store.reader import Reader
+
+
+def extract(results: Path, folder: Path) -> list[tuple[Entrant, str | None]]:
+    """Write each current submission's files to a folder that is named after its entrant.
+
+    Gives every current entrant with the name of its folder, if it has files. Nothing is run.
+    """
+    with Reader(results) as reader, reader.snapshot(), new_folder(folder) as draft:
+        entrants = reader.settings().tournaments()[0].entrants
+        submitted = [each for each in entrants if each.source.kind == "submission"]
+        labels = [each.label for each in submitted]
+        names = dict(zip(labels, folder_names(labels), strict=True))
+        for entrant in submitted:
+            write_files(unpack(reader.blob(entrant.source.content)), draft / names[entrant.label])
+    return [(entrant, names.get(entrant.label)) for entrant in entrants]
