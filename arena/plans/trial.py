@@ -24,17 +24,25 @@ class Trial:
         self.seed = derive(master, "game", number)
         arena = registry().arenas[terms.arena]
         self.practice_seed = derive(master, "practice", number if arena.practice == "seed" else 0)
+        self._seat_seeds: list[int] = []
+        self._practice_seeds: dict[bool, int | None] = {}
 
-    def plan(
-        self, seating: Sequence[Entrant], draws: int = 0, round: int = 0, position: int = 0
-    ) -> MatchPlan:
-        """A match. Those with the same `draws` give each seat's agent the same seed."""
+    def plan(self, seating: Sequence[Entrant]) -> MatchPlan:
+        """A match. An agent's own seed depends on the trial and its seat alone.
+
+        So identical agents meet identical luck, whatever they are called and whoever else enters.
+        """
+        for seat in range(len(self._seat_seeds), len(seating)):
+            self._seat_seeds.append(derive(self.master, "agent", self.number, 0, seat))
         seats = [
-            SeatPlan(
-                entrant,
-                derive(self.master, "agent", self.number, draws, seat),
-                self.practice_seed if practises(self.terms, entrant) else None,
-            )
-            for seat, entrant in enumerate(seating)
+            SeatPlan(entrant, seed, self._practice_seed_of(entrant))
+            for entrant, seed in zip(seating, self._seat_seeds, strict=False)
         ]
-        return MatchPlan(self.terms, self.seed, seats, round, position, self.number)
+        return MatchPlan(self.terms, self.seed, seats, trial=self.number)
+
+    def _practice_seed_of(self, entrant: Entrant) -> int | None:
+        learner = entrant.source.learner
+        if learner not in self._practice_seeds:
+            asked = practises(self.terms, entrant)
+            self._practice_seeds[learner] = self.practice_seed if asked else None
+        return self._practice_seeds[learner]

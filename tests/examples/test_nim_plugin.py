@@ -50,3 +50,13 @@ print(claim.held, claim.ours)
     done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
     assert done.stdout.endswith("True in 30 of 30 games\n"), done.stderr
     assert done.stderr.count("INFO:arena_nim:match ") == 30
+
+
+def test_its_format_takes_an_option_pairs_the_winners_and_verifies(env, workspace):
+    field = "a=defector", "b=cooperator", "c=defector", "d=cooperator"
+    words = "--format=swiss", "--swiss-rounds=2", "--seeds=1", "--workers=1", "--out=r.db"
+    arena("run", "dilemma", *field, *words, env=env)
+    rows = map(json.loads, arena("export", "r.db", "--to=jsonl", env=env).stdout.splitlines())
+    last = [row["entrant"] for row in rows if row["round"] == 1]
+    assert [set(last[:4]), set(last[4:])] == [{"a", "c"}, {"b", "d"}]
+    arena("verify", "r.db", env=env)

@@ -3,6 +3,8 @@
 from arena.entrants.syntax import Entry
 from arena.errors import InputError, StoppedError
 from arena_tournaments.formats.compare import Comparison
+from arena_tournaments.formats.format import Format, FormatOptions, Round
+from arena_tournaments.ranking.ranking import Ranking
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.results import PointResults, Results, load
 from arena_tournaments.running.field import add, remove
@@ -14,9 +16,13 @@ from arena_tournaments.studies import reproduce, study_report
 __all__ = [
     "Comparison",
     "Entry",
+    "Format",
+    "FormatOptions",
     "InputError",
     "PointResults",
+    "Ranking",
     "Results",
+    "Round",
     "Standing",
     "StoppedError",
     "add",

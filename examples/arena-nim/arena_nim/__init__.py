@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from arena import AgentEntry, Arena, MatchRecord, StudyEntry, View, hookimpl
+from arena import AgentEntry, Arena, FormatEntry, MatchRecord, StudyEntry, View, hookimpl
 from arena.scene import Grid, Mark, Scene
 from arena_nim.game import NimGame, NimRules, Observation
 
@@ -52,6 +52,11 @@ def arena_agents() -> list[AgentEntry]:
 @hookimpl
 def arena_studies() -> list[StudyEntry]:
     return [StudyEntry("nim-bouton", "arena_nim.study:Bouton", "The nim-sum decides who wins")]
+
+
+@hookimpl
+def arena_formats() -> list[FormatEntry]:
+    return [FormatEntry("swiss", "arena_nim.swiss:Swiss", "Entrants with like totals meet")]
 
 
 @hookimpl

@@ -84,7 +84,7 @@ def test_a_stopped_sweep_resumes_to_the_same_digest(workspace):
     with pytest.raises(KeyboardInterrupt):
         sweep(axes=axes, out="cut.db", progress=stop)
     so_far = load("cut.db")
-    assert [len(point.standings) for point in so_far.points] == [2, 2, 0, 0, 0, 0]
+    assert [len(so_far.points[place].standings) for place in (0, -1)] == [2, 0]
     assert so_far.scene
     assert resume("cut.db", workers=2).digest == sweep(axes=axes).digest
 

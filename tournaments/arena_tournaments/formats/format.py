@@ -82,6 +82,13 @@ class Format(ABC, Generic[OptionsT]):
         It raises `InputError` if these entrants cannot play, as when they are too few.
         """
 
+    def screening_round(self) -> Round | None:
+        """The matches on which entrants are first tried, to find those that never finish one.
+
+        By default that is the first round. A format overrides this if somebody sits that out.
+        """
+        return self.next_round([])
+
     def rank(self, scores: Scores, metrics: Metrics) -> Ranking:
         """Rank all that has been played so far. By default that is by mean score."""
         scheduled, screening = split_screening(scores)

@@ -7,6 +7,7 @@ top seeds get the byes, and meet as late as they can. Every round has fresh seed
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -60,6 +61,17 @@ class Knockout(Format[KnockoutOptions]):
         ]
         trials = range(len(finished) * seeds, (len(finished) + 1) * seeds)
         return self.round_of(trials, lambda trial: groups) if groups else None
+
+    def screening_round(self) -> Round | None:
+        """Those who have a bye are tried against the next seed."""
+        first = self.next_round([])
+        if first is None or self.options.qualify:
+            return first
+        progress = self._progress([])
+        seeding, byes = progress.seeding, len(progress.slots) - len(progress.seeding)
+        groups = [g for seed in range(byes) for g in self._groups(seeding[seed], seeding[seed + 1])]
+        tried = self.round_of(range(self.settings.seeds), lambda trial: groups)
+        return Round(first.size + tried.size, lambda: chain(first.plans(), tried.plans()))
 
     def rank(self, scores: Scores, metrics: Metrics) -> Ranking:
         """Entrants rank by how far they got, and then by mean score."""

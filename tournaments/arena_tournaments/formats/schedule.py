@@ -31,9 +31,12 @@ def next_round(settings: Settings, finished: Sequence[Scores]) -> Round | None:
     """The round after those that are finished, with each plan's place filled in."""
     if not settings.ranked:
         raise InputError("there are no entrants to rank")
-    upcoming, number = format_of(settings).next_round(finished), len(finished)
-    if upcoming is None:
-        return None
+    upcoming = format_of(settings).next_round(finished)
+    return upcoming and placed(upcoming, len(finished))
+
+
+def placed(upcoming: Round, number: int) -> Round:
+    """A format's round, as the round with this number."""
     if upcoming.size > limits.MATCHES:
         raise InputError(
             f"{upcoming.size:,} matches are over the limit of {limits.MATCHES:,}. "

@@ -1,7 +1,7 @@
 """Finding, before the rest is played, the entrants that never finish a match.
 
 Such an entrant must change nothing for the others, so the schedule is then made without it. The
-matches that are tried all belong to the first round, so in a sound field none is played in vain.
+matches that are tried belong to the first round, so in a sound field none is played in vain.
 Who is left out depends on the field and the seed alone.
 """
 
@@ -14,7 +14,7 @@ from msgspec import structs
 from arena.errors import InputError
 from arena.plans.plan import MatchPlan
 from arena_tournaments.formats.format import Round
-from arena_tournaments.formats.schedule import next_round
+from arena_tournaments.formats.schedule import format_of, next_round, placed
 from arena_tournaments.ranking.scores import SCREENING
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store.writer import Store
@@ -37,13 +37,16 @@ def screen(store: Store, settings: Settings, play: Play, width: int) -> list[int
     evidence: dict[str, MatchPlan] = {}
     while True:
         field = structs.replace(settings, nonfinishers=tuple(left_out))
-        first = next_round(field, [])
         store.clear_schedule()
-        if first is None:
+        if (tried := format_of(field).screening_round()) is None:
             break
+        first = placed(tried, 0)
         store.place(first.plans())
         found = _Screening(store, field, first, play).nonfinishers(width)
         if not found:
+            scheduled = next_round(field, [])
+            if not scheduled or scheduled.size != first.size:
+                store.clear_schedule()
             break
         left_out += found
         evidence |= {plan.id: plan for plans in found.values() for plan in plans}

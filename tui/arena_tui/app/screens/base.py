@@ -42,12 +42,12 @@ class BaseScreen(Screen[None]):
             progress = [(played, PLAIN), ("  ✓ finished ", theme.accent)]
         elif state.planned:
             length = canvas.width // 6
-            done = length * min(state.matches, state.planned) // state.planned
+            done = length * min(state.played, state.planned) // state.planned
             progress = [
                 ("practice " * bool(state.practices), theme.accent),
                 ("━" * done, theme.accent),
                 ("─" * (length - done), theme.rule),
-                (f" {state.matches:,}/{state.planned:,} matches ", PLAIN),
+                (f" {state.played:,}/{state.planned:,} matches ", PLAIN),
             ]
         else:
             progress = [(played, PLAIN), (" so far ", theme.faint)]
