@@ -1,6 +1,6 @@
 """The rules of Nim."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Annotated
 
 import numpy as np
@@ -57,6 +57,10 @@ class NimGame(Game):
     def scores(self) -> list[float]:
         winner = None if self.heaps.any() else (self.time - 1) % 2
         return [float(seat == winner) for seat in range(2)]
+
+    def walkover(self, faulted: Set[int]) -> list[float]:
+        # A fault ends the game, and the other seat has won.
+        return [float(seat not in faulted) for seat in range(2)]
 
     def metrics(self, seat: int) -> dict[str, float]:
         return {"first_sum": self.first_sum}
