@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
-from typing import Any
+from typing import Any, Literal
 
 from arena.actions import Choices
 
@@ -17,6 +17,12 @@ class Game(ABC):
 
     time: int = 0
     """The clock that viewers see. A snapshot may be taken whenever a step has advanced it."""
+
+    public: Literal["clock", "scores", "snapshots"] = "clock"
+    """What every seat knows anyway. While a seat could be watching, viewers see only this.
+
+    `scores` includes the clock, and `snapshots` includes the scores and the backdrop.
+    """
 
     choices: Choices
     """The form of every action, unless the game overrides `check` and has no fixed form."""

@@ -8,6 +8,7 @@ from arena.errors import MachineError, machine_failure
 from arena.hosting.hosts import Hosts
 from arena.match.play import play
 from arena.match.practice import Remote, practise
+from arena.match.under_way import Watch
 from arena.plans.plan import MatchPlan, Plan
 from arena.records.results import MatchRecord, PracticeRecord, Record
 
@@ -22,6 +23,7 @@ def perform(
     fetch: Fetch,
     progress: Callable[[PracticeRecord], None] = lambda record: None,
     remote: Remote | None = None,
+    watch: Watch | None = None,
 ) -> Record:
     """Play or practise. If the machine fails, start again, and in the end raise `MachineError`.
 
@@ -32,7 +34,7 @@ def perform(
     while True:
         try:
             if isinstance(plan, MatchPlan):
-                record: Record = play(plan, hosts, fetch, remote)
+                record: Record = play(plan, hosts, fetch, remote, watch)
             else:
                 record = practise(plan, hosts, fetch, progress, remote)
         except (MachineError, MemoryError, OSError) as error:

@@ -21,6 +21,7 @@ from arena.match.practice import (
     practise_for,
 )
 from arena.match.referee import run_game
+from arena.match.under_way import MatchUnderWay, Watch
 from arena.plans.plan import MatchPlan
 from arena.records.action_log import ActionLog
 from arena.records.frames import FrameSampler, pack_view
@@ -90,13 +91,25 @@ def outcome(game: Game, seat: int, walkover: Sequence[float] | None = None) -> F
     return Finish(score, metrics)
 
 
-def play(plan: MatchPlan, hosts: Hosts, fetch: Fetch, remote: Remote | None = None) -> MatchRecord:
+def play(
+    plan: MatchPlan,
+    hosts: Hosts,
+    fetch: Fetch,
+    remote: Remote | None = None,
+    watch: Watch | None = None,
+) -> MatchRecord:
     """Play one match. Whatever the agents do, it ends in a record."""
     arena, game, forfeit = new_game(plan)
     action_log, frames = ActionLog(), FrameSampler(arena.snapshots - 2)
     with Players(share_core=True) as players:
         practices = start_players(plan, game, players, hosts, fetch, remote)
-        walkover = run_game(game, players, action_log, frames)
+        try:
+            if watch:
+                watch(MatchUnderWay(plan, hosts, game, players, frames))
+            walkover = run_game(game, players, action_log, frames)
+        finally:
+            if watch:
+                watch(None)
         outcomes = {seat: outcome(game, seat, walkover) for seat in players.by_seat}
         players.send_all(outcomes, "finish")
 

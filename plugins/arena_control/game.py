@@ -34,6 +34,7 @@ class ControlGame(Game):
     """Moves every body until it ends, and leaves it there."""
 
     observation: type[CarObservation | PoleObservation]
+    public = "snapshots"
 
     def __init__(self, dynamics: Dynamics, state: Floats, scored: int, cap: int) -> None:
         self.dynamics, self.scored, self.cap = dynamics, scored, cap

@@ -8,6 +8,7 @@ from arena_dilemma.rules import DEFECT, DilemmaRules, Observation
 
 class DilemmaGame(Game):
     choices = Choices(2)
+    public = "snapshots"
 
     def __init__(self, rules: DilemmaRules, seed: int = 0) -> None:
         self.rules, self.rounds, self.payoffs = rules, rules.rounds, rules.payoffs

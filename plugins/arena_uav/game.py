@@ -60,6 +60,8 @@ class Mission:
 
 
 class UavGame(Game):
+    public = "snapshots"
+
     def __init__(self, rules: UavRules, seats: int, seed: int) -> None:
         scenario = rules.fixed or random_scenario(
             stream(seed, "scenario"), rules.uavs, rules.nodes, rules.horizon

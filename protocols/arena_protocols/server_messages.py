@@ -76,6 +76,12 @@ class GetEntrant(Request, tag="entrant"):
     label: Text
 
 
+class GetLive(Request, tag="live"):
+    """Answered with a match under way, or nil. It stays with the id `following` if it can."""
+
+    following: Text | None = None
+
+
 class Part(Message):
     """A piece of a message that is too large for one frame."""
 
@@ -94,7 +100,7 @@ class Response(Message):
     message: Raw
 
 
-Reading = GetStandings | GetLogs | GetState | GetMatches | GetMatch | GetEntrant
+Reading = GetStandings | GetLogs | GetState | GetMatches | GetMatch | GetEntrant | GetLive
 FromClient = About | Submit | Connect | Reading | Part | Present | Response
 
 

@@ -3,13 +3,13 @@
 Everything that goes into or comes out of a `Feed` is a struct that the codec can carry.
 """
 
-from typing import Annotated, Protocol
+from typing import Annotated, Protocol, runtime_checkable
 
 from msgspec import Meta, Struct
 
-from arena.errors import StoppedError
+from arena.errors import InputError, StoppedError
 from arena.records.results import FaultKind, SeatResult
-from arena.records.view import Notes, View
+from arena.records.view import LiveMatch, Notes, View
 from arena.scene import Scene, Series
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
@@ -141,3 +141,23 @@ class Feed(Protocol):
     def entrant(self, label: str) -> Details: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class LiveFeed(Feed, Protocol):
+    """A feed that also shows matches while they are played. A viewer takes either kind."""
+
+    def live(self, following: str | None = None) -> LiveMatch | None:
+        """The match with the id `following` while it lasts, or else another under way, if any.
+
+        It is cheap enough to ask several times a second.
+        """
+
+
+def finished_match(feed: Feed, id: str) -> Replay | None:
+    """The match that was live under this id, once it is stored and the viewer may see it."""
+    try:
+        lines = feed.matches(Query(id, limit=1)).lines
+        return feed.match(lines[0].number) if lines else None
+    except InputError:
+        return None

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError, unknown
 from arena.records.results import Fault
-from arena.records.view import Notes
+from arena.records.view import LiveMatch, Notes
 from arena_tournaments.feed import (
     Details,
     Faults,
@@ -28,6 +28,7 @@ from arena_tournaments.feed import (
     State,
 )
 from arena_tournaments.formats.schedule import format_of
+from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.ranking.curves import score_curves
 from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
 from arena_tournaments.ranking.pairwise import head_to_head
@@ -118,6 +119,10 @@ class FileFeed:
             number, scores.compress(np.isin(scores["match"], mine["match"]))
         )
         return Details(label, opponents, seats, metrics, logs)
+
+    def live(self, following: str | None = None) -> LiveMatch | None:
+        """It does not open the results, and so any thread may call it at any time."""
+        return LiveFolder.beside(self.path).match(following)
 
     def close(self) -> None:
         """Nothing stays open between calls."""

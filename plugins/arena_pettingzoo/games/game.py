@@ -12,6 +12,8 @@ from arena_pettingzoo.games.spaces import Discrete
 
 LARGEST_BOARD = 19
 OPENING_DRAWS = 200
+OPEN_GAMES = ("classic/chess-", "classic/connect_four-", "classic/go-", "classic/tictactoe-")
+"""In these games every player sees all that a snapshot holds."""
 
 
 class ZooGame(Game):
@@ -21,6 +23,8 @@ class ZooGame(Game):
         self.rules = rules
         seat_names(rules)  # options that are too large are refused before they cost anything
         self._open(seed)
+        if rules.game.startswith(OPEN_GAMES):
+            self.public = "snapshots"
         if isinstance(space := self.spaces[0], Discrete) and all(s == space for s in self.spaces):
             self.choices = Choices(space.count, first=space.first)
 

@@ -40,12 +40,14 @@ def test_a_report_has_every_section_and_needs_no_other_file(cli, write_agent):
     # The defector gets 50 from the cooperator on every seed, and the crasher changes nothing.
     assert "1|■|defector|50.00|-|4|4" in "|".join(parsed.texts)
     assert "entrant|cooperation|■|defector|0" in "|".join(parsed.texts)
-    assert {"Standings", "Pairwise", "Score curves", "Faults", "Settings"} <= set(parsed.texts)
+    assert {"Standings", "Pairwise", "Score curves", "Replays", "Faults", "Settings"} <= set(
+        parsed.texts
+    )
     assert {results.seed, results.digest, HOSTILE, "move 1: ValueError: <b>no</b>"} <= set(
         parsed.texts
     )
     assert "svg" in parsed.tags
-    assert not parsed.tags & {"script", "link", "img", "iframe"}
+    assert not parsed.tags & {"link", "img", "iframe"}
     assert all(link.startswith("#") for link in parsed.links)
 
 

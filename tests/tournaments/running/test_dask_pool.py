@@ -3,11 +3,14 @@
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
 from arena_tournaments import run
+from arena_tournaments.file_feed import FileFeed
 from tests.processes import children
+from tests.tournaments.live.held import HELD_DILEMMA, frame_at, held_run
 from tests.tournaments.server.contest import Server
 
 distributed = pytest.importorskip("distributed")
@@ -63,6 +66,18 @@ def test_a_server_plays_its_uploads_on_the_cluster(cluster, cli, write_agent, wo
         assert server.played("ann", 4).score == 1000
         server.rest()
         assert children(server.process.pid) == []
+
+
+def test_a_match_on_the_cluster_shows_while_it_is_played(cluster, write_agent):
+    write_agent(HELD_DILEMMA)
+    with held_run("--cluster", cluster.scheduler_address) as process:
+        feed = FileFeed("run.db")
+        first = frame_at(feed, 2)
+        Path("go-2").touch()
+        assert sorted(frame_at(feed, 4, first.id).view.frames[-1].scores) == [0, 20]
+        Path("go-4").touch()
+        assert process.wait() == 0
+    assert feed.live() is None
 
 
 def test_a_missing_scheduler_is_named_before_any_file_is_made(cli, workspace, monkeypatch):

@@ -9,6 +9,7 @@ from arena_tournaments import load
 from arena_tournaments.server.spectating import TicketFeed
 from benchmarks.watch import Terminal
 from tests.processes import arena, children, eventually, is_alive
+from tests.tournaments.live.held import HELD_DILEMMA, held_run
 from tests.tournaments.server.contest import contest  # noqa: F401
 from tests.tui.app.viewer import in_a_loop, watching
 
@@ -43,6 +44,20 @@ def test_the_app_gives_the_terminal_back_when_its_run_is_killed(write_agent):
         terminal.finish()
         assert b"\x1b[?1049l" in terminal.output
         eventually(lambda: not is_alive(app))
+
+
+@in_a_loop
+async def test_a_match_shows_while_it_is_played_and_then_its_result(write_agent):
+    write_agent(HELD_DILEMMA)
+    with held_run():
+        async with watching(Path("run.db"), paused=False) as viewer:
+            await viewer.sees("● live step 2")
+            assert "defector 10" in viewer.text
+            assert "Latest moves" in await viewer.press("w")
+            Path("go-2").touch()
+            await viewer.sees("● live step 4")
+            Path("go-4").touch()
+            await viewer.sees("defector 30")
 
 
 def test_without_a_terminal_or_a_file_it_says_so(cli, dilemma):

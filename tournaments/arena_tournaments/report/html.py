@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from importlib import resources
 
 from arena.scene import Part, Scene
-from arena_tournaments.report.markup import Html, escape, labelled, table_html
+from arena_tournaments.report.markup import Html, escape
 from arena_tournaments.report.scenes import scene_html
 from arena_tournaments.views.entrant_colours import Badges
-
-__all__ = ["OPENING", "Block", "Code", "Html", "Section", "asset", "labelled", "page", "table_html"]
 
 OPENING = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

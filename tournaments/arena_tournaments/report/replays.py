@@ -2,7 +2,8 @@
 
 import base64
 import gzip
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct, json
@@ -10,7 +11,7 @@ from msgspec import Struct, json
 from arena.records.results import SeatResult
 from arena.records.view import View
 from arena.scene import Scene, Series
-from arena_tournaments.feed import Replay
+from arena_tournaments.feed import Feed, Query, Replay, State
 from arena_tournaments.report.markup import Html, escape, ink, labelled
 from arena_tournaments.report.scenes import figure_html
 from arena_tournaments.views.entrant_colours import Badges
@@ -50,6 +51,25 @@ class Figures:
             if isinstance(part, Series):
                 self._plots[place, part.title] = figures[-1]
         return figures
+
+
+def chosen_matches(feed: Feed, state: State, most: int) -> list[int]:
+    """The entrants take turns, from the best down, to add their next newest match."""
+
+    def newest(label: str) -> Iterator[int]:
+        for offset in range(0, most, 500):
+            page = feed.matches(Query(entrant=label, offset=offset, limit=min(most, 500)))
+            yield from (line.number for line in page.lines)
+
+    labels = [line.entrant for line in state.standings] or state.labels
+    chosen: dict[int, None] = {}
+    turns = deque(map(newest, labels))
+    while turns and len(chosen) < most:
+        own = turns.popleft()
+        if number := next((number for number in own if number not in chosen), None):
+            chosen[number] = None
+            turns.append(own)
+    return list(chosen)
 
 
 def replay_html(

@@ -15,6 +15,8 @@ from arena.errors import InputError, StoppedError
 from arena.plans.plan import Plan
 from arena.records.results import MatchRecord, Record
 from arena_protocols.codec import Decoder, encode
+from arena_tournaments.live.folder import LiveFolder
+from arena_tournaments.live.from_cluster import folder_on_worker, relaying
 from arena_tournaments.running.pool import Deliver, Workers, check_installed
 from arena_tournaments.running.worker import Report
 
@@ -45,7 +47,15 @@ class Cluster:
             raise InputError(f"no Dask scheduler answers at {address}") from None
         self._used = False
 
-    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+    def perform(
+        self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
+    ) -> None:
+        with relaying(self._client, live) as token:
+            self._perform(plans, fetch, deliver, token)
+
+    def _perform(
+        self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, token: str | None
+    ) -> None:
         from distributed import KilledWorker, as_completed
 
         self._used = True
@@ -59,7 +69,9 @@ class Cluster:
                 for key in needs - blobs.keys():
                     blobs[key] = self._client.submit(bytes, fetch(key), pure=False)
                 given = {key: blobs[key] for key in needs}
-                running.add(self._client.submit(_carry_out, encode(batch), given, pure=False))
+                running.add(
+                    self._client.submit(_carry_out, encode(batch), given, token, pure=False)
+                )
                 room -= 1
             if running.is_empty():
                 return
@@ -89,7 +101,7 @@ class Cluster:
             raise InputError(f"the cluster's workers need Arena installed: {error}") from None
 
 
-def _carry_out(encoded: bytes, blobs: dict[str, bytes]) -> bytes:
+def _carry_out(encoded: bytes, blobs: dict[str, bytes], token: str | None) -> bytes:
     plans, began = _decode_plans(encoded), time.perf_counter()
     report = Report([])
 
@@ -104,7 +116,7 @@ def _carry_out(encoded: bytes, blobs: dict[str, bytes]) -> bytes:
         for plan in plans:
             for entrant in plan.entrants():
                 check_installed(entrant)
-        pool.perform(plans, blobs.__getitem__, collect)
+        pool.perform(plans, blobs.__getitem__, collect, folder_on_worker(token) if token else None)
         _idle.append(pool)
     except (InputError, StoppedError) as error:
         pool.close()

@@ -7,6 +7,7 @@ from arena.catalogue.registry import registry
 from arena.match.practice import due_practices
 from arena.plans.plan import MatchPlan
 from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.running.pool import Pool
 from arena_tournaments.store.writer import Store
 
@@ -57,7 +58,7 @@ def play_matches(
         on_practice(0, len(due))
     for stage in (due, plans()):
         try:
-            pool.perform(stage, store.blob, deliver)
+            pool.perform(stage, store.blob, deliver, LiveFolder.beside(store.path))
         finally:
             if waiting:
                 commit()

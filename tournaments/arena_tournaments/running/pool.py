@@ -22,6 +22,8 @@ from arena.plans.plan import Plan
 from arena.records.results import Record
 from arena_protocols.codec import Decoder
 from arena_protocols.framing import Channel
+from arena_tournaments.live.folder import LiveFolder
+from arena_tournaments.live.writer import LiveWriter
 from arena_tournaments.running.worker import BATCH_SECONDS, Batch, Report
 
 Deliver = Callable[[list[Record]], object]
@@ -34,8 +36,13 @@ _decode_report = Decoder(Report)
 
 
 class Pool(Protocol):
-    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
-        """Deliver a record for every plan, in any order and perhaps twice, and practice so far."""
+    def perform(
+        self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
+    ) -> None:
+        """Deliver a record for every plan, in any order and perhaps twice, and practice so far.
+
+        Matches that take longer than a moment are shown in `live` while they are played.
+        """
 
     def close(self) -> None:
         """End whatever it started."""
@@ -60,15 +67,20 @@ class OwnProcess:
 
     def __init__(self) -> None:
         self._hosts = Hosts()
+        self._live = LiveWriter()
 
-    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+    def perform(
+        self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
+    ) -> None:
         def progress(so_far: Record) -> None:
             deliver([so_far])
 
+        watch = self._live.watcher(live)
         for plan in plans:
-            deliver([perform(plan, self._hosts, fetch, progress)])
+            deliver([perform(plan, self._hosts, fetch, progress, watch=watch)])
 
     def close(self) -> None:
+        self._live.close()
         self._hosts.close()
 
 
@@ -81,20 +93,27 @@ class Worker:
         )
         self.channel = Channel(connection)
         self.plans: list[Plan] = []
+        self._live: LiveFolder | None = None
         self._blob_sizes: dict[str, int] = {}
 
     def fileno(self) -> int:
         return self.channel.socket.fileno()
 
-    def give(self, plans: list[Plan], fetch: Fetch, remote: Remote | None = None) -> None:
+    def give(
+        self,
+        plans: list[Plan],
+        fetch: Fetch,
+        remote: Remote | None = None,
+        live: LiveFolder | None = None,
+    ) -> None:
         if fresh := sum(self._blob_sizes.values()) > MOST_BLOBS:
             self._blob_sizes.clear()
         wanted = {key for plan in plans for key in plan.needs()} - self._blob_sizes.keys()
         blobs = {key: fetch(key) for key in wanted}
         self._blob_sizes |= {key: len(data) for key, data in blobs.items()}
-        self.plans = plans
+        self.plans, self._live = plans, live
         with suppress(ConnectionError, EOFError):  # reading will find that it has died
-            self.channel.send(Batch(plans, blobs, fresh, list(remote or ())))
+            self.channel.send(Batch(plans, blobs, fresh, list(remote or ()), live))
             if remote:
                 self.channel.receive()
                 for stream in remote.values():
@@ -118,6 +137,8 @@ class Worker:
             self.process.wait(0 if self.plans else 5)
         self.process.kill()
         self.process.wait()
+        if self._live:
+            self._live.remove(*(plan.id for plan in self.plans))
 
 
 class Workers:
@@ -130,12 +151,14 @@ class Workers:
         self._deaths: Counter[str] = Counter()
         self._batch = 1
 
-    def perform(self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver) -> None:
+    def perform(
+        self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
+    ) -> None:
         waiting, self._batch = iter(plans), 1
-        self._hand_out(waiting, fetch)
+        self._hand_out(waiting, fetch, live)
         while busy := [worker for worker in self._workers if worker.plans]:
             reports = [report for worker in _ready(busy) for report in self._hear(worker)]
-            self._hand_out(waiting, fetch)  # first, so that they work while this stores
+            self._hand_out(waiting, fetch, live)  # first, so that they work while this stores
             if records := [record for report in reports for record in report.records]:
                 deliver(records)
             for report in reports:
@@ -147,7 +170,7 @@ class Workers:
         while self._workers:
             self._workers.pop().close()
 
-    def _hand_out(self, waiting: Iterator[Plan], fetch: Fetch) -> None:
+    def _hand_out(self, waiting: Iterator[Plan], fetch: Fetch, live: LiveFolder | None) -> None:
         while True:
             idle = next((worker for worker in self._workers if not worker.plans), None)
             if idle is None and len(self._workers) == self._size:
@@ -157,7 +180,7 @@ class Workers:
                 return
             if idle is None:
                 self._workers.append(idle := Worker())
-            idle.give(plans, fetch)
+            idle.give(plans, fetch, live=live)
 
     def _hear(self, worker: Worker) -> list[Report]:
         try:

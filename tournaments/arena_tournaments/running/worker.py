@@ -5,7 +5,7 @@ import socket
 import sys
 import time
 import traceback
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from msgspec import Struct
 
@@ -15,10 +15,13 @@ from arena.hosting.hosts import Hosts
 from arena.hosting.process.spawn import die_with_parent
 from arena.match.perform import perform
 from arena.match.practice import Remote
+from arena.match.under_way import Watch
 from arena.plans.plan import Plan
 from arena.records.results import Record
 from arena_protocols.codec import Decoder
 from arena_protocols.framing import Channel
+from arena_tournaments.live.folder import LiveFolder
+from arena_tournaments.live.writer import LiveWriter
 
 BATCH_SECONDS = 0.05
 """Short plans travel in batches of about this length, which hides the cost of a round trip."""
@@ -32,6 +35,8 @@ class Batch(Struct):
     fresh: bool
     remote: list[int] = []
     """The remote seats of its one plan. The worker asks for their streams, which then follow."""
+    live: LiveFolder | None = None
+    """Where it shows its matches while they are played."""
 
 
 class Report(Struct):
@@ -60,12 +65,14 @@ def main(connection: socket.socket, parent: str) -> None:
     die_with_parent(int(parent))
     channel, decode_batch = Channel(connection), Decoder(Batch)
     blobs: Blobs = {}
-    with Hosts() as hosts, suppress(EOFError, ConnectionError):
+    with Hosts() as hosts, closing(LiveWriter()) as live, suppress(EOFError, ConnectionError):
         while True:
             batch = decode_batch(channel.receive())
             blobs = batch.blobs if batch.fresh else blobs | batch.blobs
             streams = _receive_streams(batch.remote, channel)
-            report = _carry_out(batch.plans, hosts, blobs, channel, streams)
+            report = _carry_out(
+                batch.plans, hosts, blobs, channel, streams, live.watcher(batch.live)
+            )
             for stream in streams.values():
                 stream.close()
             channel.send(report)
@@ -83,7 +90,12 @@ def _receive_streams(seats: list[int], channel: Channel) -> dict[int, socket.soc
 
 
 def _carry_out(
-    plans: list[Plan], hosts: Hosts, blobs: Blobs, channel: Channel, remote: Remote
+    plans: list[Plan],
+    hosts: Hosts,
+    blobs: Blobs,
+    channel: Channel,
+    remote: Remote,
+    watch: Watch | None,
 ) -> Report:
     def progress(so_far: Record) -> None:
         channel.send(Report([so_far], False))
@@ -91,7 +103,7 @@ def _carry_out(
     report, began = Report([]), time.perf_counter()
     for plan in plans:
         try:
-            record = perform(plan, hosts, blobs.__getitem__, progress, remote)
+            record = perform(plan, hosts, blobs.__getitem__, progress, remote, watch)
         except Exception as error:
             expected = isinstance(error, InputError | StoppedError)
             report.error = str(error) if expected else traceback.format_exc()

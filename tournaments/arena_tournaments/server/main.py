@@ -29,6 +29,7 @@ from arena_tournaments.server.zmq.gateway import Gateway
 from arena_tournaments.server.zmq.relay import Relay
 from arena_tournaments.settings.options import Request
 from arena_tournaments.store.schema import SERVER_RESULTS
+from arena_tournaments.web.options import ServeOptions
 
 LOOPBACK = Address("127.0.0.1", 5757)
 TABLES = 8
@@ -44,6 +45,7 @@ def serve(
     address: Address | None = None,
     tables: int = TABLES,
     field: bool = True,
+    web: ServeOptions | None = None,
 ) -> None:
     """Run a contest until Ctrl-C or SIGTERM. The process must then end, and its workers with it.
 
@@ -75,6 +77,10 @@ def serve(
             ResultQueries(path),
             store,
         )
+        if web:
+            from arena_tournaments.web.listen import serving
+
+            log.info("The site is at %s", stack.enter_context(serving(path, web)))
         log.info("Serving %s on %s, from %s.", terms.arena, addresses[0], folder)
         if obstacle := obstacle_to_uploads(terms):
             log.warning("This server takes no uploads: %s.", obstacle)

@@ -13,6 +13,7 @@ from arena_protocols import server_messages
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments.feed import Query
 from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.results import summarise
 from arena_tournaments.server.keys import Holder
 from arena_tournaments.store.logs import selected_logs
@@ -64,6 +65,9 @@ class ResultQueries:
                 return self._matches(_decode_query(request.query))
             case server_messages.GetMatch():
                 return self._feed.match(request.number)
+            case server_messages.GetLive():
+                found = LiveFolder.beside(self._path).read(request.following)
+                return Raw(found[1]) if found else None
             case server_messages.GetEntrant():
                 return self._feed.entrant(request.label, own=request.label == own)
         if own is None or request.entrant not in (None, own):

@@ -5,6 +5,7 @@ from typing import TypeVar
 from msgspec import Raw
 
 from arena.errors import InputError
+from arena.records.view import LiveMatch
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, encode
@@ -14,6 +15,7 @@ from arena_tournaments.feed import Details, LostError, Page, Query, Replay, Stat
 T = TypeVar("T")
 
 _decode_state: Decoder[State | None] = Decoder(State | None)
+_decode_live: Decoder[LiveMatch | None] = Decoder(LiveMatch | None)
 
 
 class TicketFeed:
@@ -49,6 +51,12 @@ class TicketFeed:
 
     def entrant(self, label: str) -> Details:
         return self._ask(server_messages.GetEntrant(VERSION, label), Details)
+
+    def live(self, following: str | None = None) -> LiveMatch | None:
+        try:
+            return _decode_live(self._ask(server_messages.GetLive(VERSION, following), Raw))
+        except InputError:  # a server that does not know the request
+            return None
 
     def close(self) -> None:
         if self._client:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import agents, contest, listing, reproduce, results, run, watch
+from arena_tui.cli import agents, contest, listing, reproduce, results, run, site, watch
 
 
 class Commands(click.Group):
@@ -49,6 +49,7 @@ class Commands(click.Group):
         results.logs,
         results.export,
         results.report,
+        site.publish,
         results.verify,
         results.copy,
         agents.debug,

@@ -1,11 +1,12 @@
 """Commands for a contest: the organiser's, on the server, and the players', by ticket."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from arena_tui.cli import options
+from arena_tui.cli import options, site
 
 
 def _address(context: click.Context, option: click.Parameter, text: str | None) -> Any:
@@ -18,7 +19,8 @@ def _address(context: click.Context, option: click.Parameter, text: str | None) 
         raise click.BadParameter(str(error)) from None
 
 
-_folder = click.option(
+_folder = partial(
+    click.option,
     "--dir",
     "folder",
     type=click.Path(path_type=Path),
@@ -45,9 +47,9 @@ def _show_news() -> None:
 
 
 @click.command()
-@click.argument("arena", metavar="ARENA|FILE.toml")
+@click.argument("arena", metavar="ARENA|FILE.toml|RESULTS")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
-@_folder
+@_folder(required=False)
 @click.option(
     "--bind",
     metavar="HOST:PORT",
@@ -76,10 +78,11 @@ def _show_news() -> None:
 )
 @options.cluster
 @options.hosting
+@site.web_options
 def serve(
     arena: str,
     entrants: tuple[str, ...],
-    folder: Path,
+    folder: Path | None,
     bind: Any,
     address: Any,
     no_field: bool,
@@ -90,18 +93,26 @@ def serve(
 
     The ENTRANTs, or else the arena's own field, are ranked beside the players. The same command
     starts the contest again where it stopped.
+
+    With RESULTS and --web, it only serves the site of a tournament, running or finished.
     """
+    web = site.take_web_options(given)
+    if folder is None:
+        site.serve_results(Path(arena), web)
+        return
     from arena_tournaments.server import main
     from arena_tournaments.settings.options import make_request
 
     _show_news()
     request = make_request(arena, entrants, given)
-    main.serve(request, folder, bind=bind, address=address, tables=tables, field=not no_field)
+    main.serve(
+        request, folder, bind=bind, address=address, tables=tables, field=not no_field, web=web
+    )
 
 
 @click.command()
 @click.argument("name")
-@_folder
+@_folder()
 @click.option("--spectator", is_flag=True, help="A ticket that only watches. Many may share it.")
 def invite(name: str, folder: Path, spectator: bool) -> None:
     """Print a new ticket. Its holder plays under NAME."""
@@ -112,7 +123,7 @@ def invite(name: str, folder: Path, spectator: bool) -> None:
 
 @click.command()
 @click.argument("name")
-@_folder
+@_folder()
 @click.option("--withdraw", is_flag=True, help="Take their agent off the ladder too.")
 def revoke(name: str, folder: Path, withdraw: bool) -> None:
     """End NAME's ticket."""

@@ -16,6 +16,7 @@ from arena.errors import InputError, StoppedError
 from arena.match.practice import due_practices
 from arena.plans.plan import MatchPlan, Plan
 from arena.records.results import MatchRecord, PracticeRecord, Record
+from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.running.matches import play_matches, store_and_announce
 from arena_tournaments.running.pool import Pool, Worker
 from arena_tournaments.server.ladder.scheduler import PlannedRound, Scheduler
@@ -64,7 +65,7 @@ def play_remote_matches(path: Path, scheduler: Scheduler, relay: Relay, table: i
                 for seat, each in enumerate(plan.entrants())
                 if each.source.kind == "remote"
             }
-            worker.give([plan], store.blob, streams)
+            worker.give([plan], store.blob, streams, LiveFolder.beside(store.path))
         record = worker.finish(partial(store_and_announce, store))
         if not relay.running:
             raise StoppedError("the server is stopping")

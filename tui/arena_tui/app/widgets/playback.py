@@ -1,14 +1,16 @@
-"""Playing stored matches at a human pace, however fast the tournament runs."""
+"""Showing a match while it is played, or else stored ones at a human pace."""
 
 import asyncio
 import time
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.events import Click
 from textual.widget import Widget
 
-from arena_tournaments.feed import Replay
-from arena_tournaments.views.match_scene import match_scene, practice_scene
+from arena.records.view import LiveMatch
+from arena_tournaments.feed import Feed, LiveFeed, Replay, finished_match
+from arena_tournaments.views.match_scene import live_scene, match_scene, practice_scene
 from arena_tournaments.views.numbers import digits_for, figure
 from arena_tui.app.feed_poller import FeedPoller, LatestRequest
 from arena_tui.app.widgets.canvas_view import CanvasView
@@ -26,6 +28,17 @@ IDLE_SHARE = 0.4
 """Of one core, the most that drawing takes when no run needs the time."""
 
 
+def _live_or_result(feed: Feed, following: str | None) -> tuple[LiveMatch | None, Replay | None]:
+    live = feed.live(following) if isinstance(feed, LiveFeed) else None
+    if following and not (live and live.id == following):
+        return None, finished_match(feed, following)
+    return live, None
+
+
+def _moment(match: LiveMatch | None) -> tuple[str, int] | None:
+    return match and (match.id, match.view.frames[-1].time)
+
+
 class Playback(Widget, can_focus=True):
     """The seats, the scene and a time line. While `following`, it picks the next match itself."""
 
@@ -39,12 +52,16 @@ class Playback(Widget, can_focus=True):
         self.poller, self.paused = poller, paused
         self.following = number is None
         self.replay: Replay | None = None
+        self.live: LiveMatch | None = None
+        """A match under way, which is shown in place of the replay."""
         self.frame, self.speed = 0, 1.0
         self.stage = SceneView(poller, "stage")
         self._seats = CanvasView(poller, self._paint_seats, "seats")
         self._timeline = CanvasView(poller, self._paint_timeline, "timeline")
         self._wanted, self._newest_seen = number, 0
         self._next_replay = LatestRequest(poller, self, self._start)
+        self._next_live = LatestRequest(poller, self.stage, self._hear)
+        self._result_until = 0.0
         self._position, self._ticked = 0.0, time.monotonic()
         self._track, self._share = (0, 1), share
         self._cpu = time.process_time()
@@ -55,7 +72,7 @@ class Playback(Widget, can_focus=True):
         yield self._timeline
 
     def on_mount(self) -> None:
-        if self.replay:
+        if self.replay or self.live:
             self.redraw()
         elif self._wanted:
             self.open(self._wanted)
@@ -67,7 +84,7 @@ class Playback(Widget, can_focus=True):
     def take_over(self, other: "Playback") -> None:
         """Go on from where another playback is."""
         self.replay, self.frame, self._position = other.replay, other.frame, other._position
-        self._newest_seen = other._newest_seen
+        self._newest_seen, self.live = other._newest_seen, other.live
 
     @property
     def last(self) -> int:
@@ -75,14 +92,34 @@ class Playback(Widget, can_focus=True):
 
     @property
     def practising(self) -> bool:
-        return self.following and bool(self.poller.state.practices)
+        return self.following and not self.live and bool(self.poller.state.practices)
 
     def open(self, number: int) -> None:
         self._next_replay.ask(lambda feed: feed.match(number))
 
     def _start(self, replay: Replay) -> None:
         self.replay, self._newest_seen = replay, max(self._newest_seen, replay.number)
+        self.live = None
         self.seek(0)
+
+    def _look_for_live(self) -> None:
+        """Ask for a newer frame. A live match is followed to its result, which then stays."""
+        wanted = self.following and not (self.paused and (self.live or self.replay))
+        busy = self._next_live.open or self.poller.lost or time.monotonic() < self._result_until
+        if wanted and not busy and (self.live or not self.poller.state.finished):
+            self._next_live.ask(partial(_live_or_result, following=self.live and self.live.id))
+
+    def _hear(self, found: tuple[LiveMatch | None, Replay | None]) -> None:
+        before, (live, result) = self.live, found
+        if not self.following:
+            return
+        self.live = live
+        if result:
+            self._start(result)
+            self.seek(self.last)
+            self._result_until = time.monotonic() + REST_SECONDS
+        elif _moment(live) != _moment(before):
+            self.redraw()
 
     def seek(self, frame: int) -> None:
         self.frame = max(0, min(frame, self.last))
@@ -101,6 +138,9 @@ class Playback(Widget, can_focus=True):
         state = self.poller.state
         if self.practising:
             self.stage.show(practice_scene(state.practices))
+        elif self.live:
+            scene = live_scene(state.arena, self.live)
+            self.stage.show(scene, len(scene), self.live.view.labels)
         elif self.replay:
             view = self.replay.view.until(self.frame)
             self.stage.show(*match_scene(state.arena, view), view.labels)
@@ -115,7 +155,9 @@ class Playback(Widget, can_focus=True):
         passed, cost = now - self._ticked, cpu - self._cpu
         self._ticked, self._cpu = now, cpu
         if self.screen.is_active and self.display and not self._next_replay.open:
-            self._advance(passed * rate, REST_SECONDS * rate / self.speed)
+            self._look_for_live()
+            if not self.live:
+                self._advance(passed * rate, REST_SECONDS * rate / self.speed)
         # Frames are skipped rather than let drawing slow the run down.
         state = self.poller.state
         share = self._share if state.planned and not state.finished else IDLE_SHARE
@@ -143,6 +185,15 @@ class Playback(Widget, can_focus=True):
         theme, items = self.poller.theme(), list[Span]()
         if self.practising:
             items = [theme.named(each.label) for each in self.poller.state.practices]
+        elif self.live:
+            labels, now = self.live.view.labels, self.live.view.frames[-1].scores
+            items = [theme.named(label) for label in labels]
+            scored = [
+                (f"{text} {figure(score, digits_for(now))}", style)
+                for (text, style), score in zip(items, now, strict=False)
+            ]
+            if scored and sum(width_of(text) + 2 for text, _ in scored) <= canvas.width:
+                items = scored
         elif self.replay:
             seats, scores = self.replay.seats, self.replay.view.frames[self.frame].scores
             digits = digits_for([seat.score for seat in seats])
@@ -160,6 +211,10 @@ class Playback(Widget, can_focus=True):
         theme = self.poller.theme()
         if self.practising:
             canvas.write(1, 0, "Practice is under way. The matches follow.", theme.faint)
+        elif self.live:
+            step = f"step {self.live.view.frames[-1].time:,}"
+            state = (" ‖ paused ", theme.accent) if self.paused else (" ● live ", theme.alert)
+            canvas.spans(0, 0, [state, (step, BOLD)])
         elif self.replay:
             frames = self.replay.view.frames
             end = f"{frames[-1].time:,}"
