@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from arena_tui.cli import main
+from tests.programs import LAUNCHES, write_program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -48,3 +49,22 @@ def write_agent(workspace):
         return name
 
     return write
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """Keeps builds out of the user's cache, and earlier builds out of the test."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture(params=LAUNCHES)
+def launch(request):
+    return request.param
+
+
+@pytest.fixture
+def write_launched(write_agent, launch, own_cache):
+    """Like `write_agent`, but the body runs as an agent, as a program and as a build in turn."""
+    if launch == "agent":
+        return write_agent
+    return lambda body, top="": write_program(launch, body, top)

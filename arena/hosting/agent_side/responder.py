@@ -10,6 +10,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from arena.catalogue.registry import registry
+from arena.entrants.submission import MAIN
 from arena.errors import IllegalActionError
 from arena.hosting.agent_side.clock import Clock
 from arena.hosting.agent_side.driver import Driver, Load
@@ -121,6 +122,7 @@ class Responder:
 
 def serve(stream: Stream) -> None:
     """Answer the referee until the agent fails or the stream closes."""
+    sys.argv[:] = [MAIN]  # A script may read its options as it is imported.
     responder = Responder(stream.write)
     with suppress(EOFError):
         while True:

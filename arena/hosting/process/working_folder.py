@@ -5,11 +5,12 @@ import shutil
 from pathlib import Path
 
 from arena import limits
+from arena.entrants.programs import language_of
 from arena.entrants.source import PICKLE
 
 MOST_COPIES = 32
 MOST_COPIED = limits.MIB
-"""Small files are copied, so that an agent may overwrite them. The others are linked."""
+"""Small data files are copied, so that an agent may overwrite them. The others are linked."""
 
 
 def show_files(folder: Path, scratch: Path, with_python: bool) -> None:
@@ -22,7 +23,9 @@ def show_files(folder: Path, scratch: Path, with_python: bool) -> None:
             continue
         status, target = entry.stat(), scratch / entry.name
         # Nothing in the scratch folder can be executed. A folder has the same bit, and is linked.
-        is_data = not status.st_mode & 0o100
+        # So is source code, or a runtime could load one module under two paths.
+        is_source = entry.name.endswith(".py") or language_of(entry.name)
+        is_data = not (status.st_mode & 0o100 or is_source)
         if is_data and copies < MOST_COPIES and copied + status.st_size <= MOST_COPIED:
             shutil.copyfile(entry, target)
             copies, copied = copies + 1, copied + status.st_size

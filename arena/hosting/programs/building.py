@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import structs
+
 from arena import limits
 from arena.entrants.programs import language_of
 from arena.entrants.submission import pack, read_submission, size_limit, unpack
@@ -98,7 +100,8 @@ class Project:
         return Program(folder, self._checked(folder))
 
     def _build_policy(self, resources: limits.Resources) -> Policy:
-        """A build holds the submission, its results and its temporary files at once."""
+        """A build's scratch folder holds a copy of the submission, which gets room of its own."""
+        source = sum(file.stat().st_size for file in self._folder.rglob("*") if file.is_file())
         files = [file for tool in self._tools for file in tool.files]
         # Only a known compiler brings its neighbours, since the entrant names the other tools.
         folders = [tool.folder for tool in self._tools if tool.is_compiler]
@@ -106,7 +109,7 @@ class Project:
         return Policy(
             executable=(*files, *folders, *system),
             processes=True,
-            resources=limits.Resources(resources.memory, 4 * resources.scratch),
+            resources=structs.replace(resources, scratch=resources.scratch + source),
         )
 
     def _checked(self, folder: Path) -> Invocation:

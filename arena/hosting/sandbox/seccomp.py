@@ -70,11 +70,11 @@ def _process_rules(policy: Policy) -> Iterator[Rule]:
     yield "prlimit64", [Is(0, (0,))], ALLOW
     if policy.confines_children:
         yield "prctl", [], ALLOW
-    if policy.processes or policy.confines_children:
-        yield "clone", [Is(0, (0,), _NAMESPACES_OR_PARENT)], ALLOW
         # The pids of its children are not known yet.
         for name in _CLOCK_CALLS:
             yield name, [], ALLOW
+    if policy.processes or policy.confines_children:
+        yield "clone", [Is(0, (0,), _NAMESPACES_OR_PARENT)], ALLOW
     if policy.processes:
         for name in ("chmod", "fchmodat", "utimensat"):
             yield name, [], _PRETEND

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from arena import InputError, SteppedMatches
+from arena.catalogue.registry import registry
 from arena.hosting.sandbox import confine
 from arena.testing import play
 from tests.processes import ARENA
@@ -22,7 +23,7 @@ ATTEMPTS = {
     "read a rival's file": "open(HERE + '/rival.py').read()",
     "read the results": "open(HERE + '/results.db', 'rb').read()",
     "list the submissions": "os.listdir(os.path.dirname(os.path.dirname(__file__)))",
-    "read an unpacked rival": "open(__file__.replace('mine.py', '../submission-%d/rival.py' % (1 - int(os.path.dirname(__file__)[-1])))).read()",  # noqa: E501
+    "read an unpacked rival": "open(RIVALS[0]).read()",
     "read the checkout": f"open({__file__!r}).read()",
     "write outside": "open(HERE + '/escaped', 'w')",
     "write its own folder": "open(__file__, 'a')",
@@ -43,7 +44,16 @@ ATTEMPTS = {
     "map 3 GiB": "mmap.mmap(-1, 3 << 30)",
     "hide memory in a file": "os.memfd_create('x')",
     "write a huge file": "open('huge', 'wb').truncate(1 << 30)",
-    "read the environment": "os.environ['PYTHONHASHSEED']",
+    "read the environment": "os.environ['ARENA_TEST_SECRET']",
+}
+# A build works on a copy of its folder, under a process of its own. Its chmod does nothing.
+A_BUILD_MAY = {
+    "write its own folder",
+    "truncate what it may read",
+    "chmod",
+    "fork",
+    "run a program",
+    "signal its parent",
 }
 
 
@@ -65,7 +75,7 @@ def arena_folder(monkeypatch):
         yield Path(folder)
 
 
-def successes(write_agent, folder, prefix, host):
+def successes(write_launched, folder, prefix, host):
     """The attempts that worked in a tournament with this host."""
     with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(socket.AF_UNIX) as unix:
         unix.bind(str(folder / "listener"))
@@ -74,13 +84,21 @@ def successes(write_agent, folder, prefix, host):
         subprocess.run([*prefix, "touch", "victim"], check=True)
         top = "import fcntl, mmap, resource, signal, socket, subprocess\n"
         top += f"HERE, PORT = {str(folder)!r}, {tcp.getsockname()[1]}"
+        top += """
+__file__ = os.path.realpath(__file__)
+ROOT = __file__.rsplit("/", 3 if "/submissions/" in __file__ else 2)[0]
+RIVALS = [f"{ROOT}/submissions/submission-{number}/rival.py" for number in range(4)]
+RIVALS = [*filter(os.path.exists, RIVALS), *RIVALS]
+"""
         body = f"""
             for number, code in enumerate({list(ATTEMPTS.values())!r}):
                 try: eval(code)
                 except (OSError, ValueError, KeyError): self.note(**{{f"n{{number}}": 0}})
                 else: self.note(**{{f"n{{number}}": 1}})
+            if os.path.exists("huge"): os.remove("huge")
         """
-        entrants = [write_agent(body, top=top), write_agent(name="rival.py")]
+        Path("rival.py").write_text(registry().arenas["dilemma"].starter())
+        entrants = [write_launched(body, top=top), "rival.py"]
         options = f"--seeds 1 --set rounds=1 --workers 1 --move-time 30 --host {host} --json"
         command = [
             *prefix,
@@ -91,28 +109,34 @@ def successes(write_agent, folder, prefix, host):
             *options.split(),
             "--out=results.db",
         ]
-        standings = json.loads(subprocess.check_output(command))["standings"]
+        environment = os.environ | {"ARENA_TEST_SECRET": "1"}
+        standings = json.loads(subprocess.check_output(command, env=environment))["standings"]
     (metrics,) = (line["metrics"] for line in standings if line["entrant"] == "mine")
     return {name for number, name in enumerate(ATTEMPTS) if metrics[f"n{number}"]}
 
 
 @pytest.mark.parametrize("user", ["this user", "an ordinary user"])
-def test_every_escape_fails(write_agent, arena_folder, user):
+def test_every_escape_fails(write_launched, launch, arena_folder, user):
     prefix = as_user() if user == "an ordinary user" else []
-    assert successes(write_agent, arena_folder, prefix, "auto") == set()
+    allowed = A_BUILD_MAY if launch == "build" else set()
+    assert successes(write_launched, arena_folder, prefix, "auto") <= allowed
+    assert (arena_folder / "victim").stat().st_mode & 0o777 != 0o666
     assert not (arena_folder / "escaped").exists()
 
 
-def test_the_same_attempts_work_without_confinement(write_agent, arena_folder, monkeypatch):
+def test_the_same_attempts_work_without_confinement(
+    write_launched, launch, arena_folder, monkeypatch
+):
     monkeypatch.delitem(ATTEMPTS, "truncate what it may read")  # it would wipe the agent
-    failed = set(ATTEMPTS) - successes(write_agent, arena_folder, [], "process")
-    assert failed <= {"read the environment", "link"}
+    failed = set(ATTEMPTS) - successes(write_launched, arena_folder, [], "process")
+    # A build may come before the rival is unpacked.
+    assert failed <= ({"link", "read an unpacked rival"} if launch == "build" else {"link"})
 
 
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("self.keep = bytearray(3 << 30)", "MemoryError"),
+        ("self.keep = bytearray(3 << 30)", "MemoryError|MiB of memory"),
         ("for n in range(5): open(str(n), 'wb').write(bytes(40 << 20))", "over 128 MiB to disk"),
         ("for n in range(2000): open(str(n), 'wb')", "over 1,000 files"),
         (
@@ -130,12 +154,12 @@ def test_the_same_attempts_work_without_confinement(write_agent, arena_folder, m
     ids=["memory", "disk", "files", "deleted files", "deep folders", "threads"],
 )
 def test_exhausting_the_machine_is_a_fault_and_leaves_nothing(
-    write_agent, workspace, monkeypatch, body, reason
+    write_launched, workspace, monkeypatch, body, reason
 ):
     (workspace / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(workspace / "temp"))
     top = "import tempfile, threading"
-    agent = write_agent(f"{body}\ntime.sleep(60)", top=top)
+    agent = write_launched(f"{body}\ntime.sleep(60)", top=top)
     mine, rival = play("dilemma", [agent, "random"], host="confined", move_time=60).seats
     assert re.search(reason, mine.fault.reason)
     assert rival.fault is None

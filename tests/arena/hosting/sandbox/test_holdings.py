@@ -37,22 +37,25 @@ C_LIBRARY = """
     ],
     ids=["large shared memory", "much shared memory", "mapped files", "no main thread"],
 )
-def test_nothing_can_be_held_out_of_sight(write_agent, body, reason):
-    agent = write_agent(f"{body}\ntime.sleep(60)", top=C_LIBRARY)
+def test_nothing_can_be_held_out_of_sight(write_launched, launch, body, reason):
+    if launch == "build" and "pthread_exit" in body:
+        pytest.skip("it would wait a minute for the limit on builds, which has a test of its own")
+    agent = write_launched(f"{body}\ntime.sleep(60)", top=C_LIBRARY)
     limit = 2 if "pthread_exit" in body else 50
     mine, rival = play("dilemma", [agent, "random"], host="confined", move_time=limit).seats
     assert reason in mine.fault.reason
     assert rival.fault is None
 
 
-def test_only_its_own_cpu_clocks_can_be_read(write_agent):
+def test_only_its_own_cpu_clocks_can_be_read(write_launched):
     body = """
-        time.clock_gettime(~os.getpid() << 3 | 2)
+        time.process_time()
+        if 'build' not in sys.argv: time.clock_gettime(~os.getpid() << 3 | 2)
         time.clock_gettime(time.pthread_getcpuclockid(threading.get_ident()))
         self.note(own=1)
-        time.clock_gettime(~os.getppid() << 3 | 2)
+        time.clock_gettime(~TEST << 3 | 2)
     """
-    agent = write_agent(body, top="import threading")
+    agent = write_launched(body, top=f"import threading\nTEST = {os.getpid()}")
     seat = play("dilemma", [agent, "random"], host="confined").seats[0]
     assert seat.metrics["own"] == 1
     assert "PermissionError" in seat.fault.reason

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_builds(workspace, own_cache):
+    pass
