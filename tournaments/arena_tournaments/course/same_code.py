@@ -8,13 +8,15 @@ from arena.entrants.programs import language_of
 from arena.entrants.python_code import is_python, loaded_files, parse_files
 from arena.entrants.submission import Files
 
-FEWEST_NODES = 80
+FEWEST_NODES = 50
 """Two people may well write the same few lines, so shorter code has no fingerprint."""
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".html", ".md", ".png", ".jpg", ".jpeg")
 
 
 def files_fingerprint(files: Files) -> bytes:
-    """Hash the contents of all files, without their names and kinds of line ending."""
-    return _hash(data.replace(b"\r\n", b"\n") for data in files.values())
+    """Hash the contents of all files but reports, without their names and kinds of line ending."""
+    kept = (data for path, data in files.items() if not path.lower().endswith(_DOCUMENTS))
+    return _hash(data.replace(b"\r\n", b"\n") for data in kept)
 
 
 def code_fingerprint(main: str, files: Files) -> bytes | None:

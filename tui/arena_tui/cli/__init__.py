@@ -8,7 +8,18 @@ from typing import Any
 
 import click
 
-from arena_tui.cli import agents, contest, listing, reproduce, results, run, site, watch
+from arena_tui.cli import (
+    agents,
+    check,
+    contest,
+    course,
+    listing,
+    reproduce,
+    results,
+    run,
+    site,
+    watch,
+)
 
 
 class Commands(click.Group):
@@ -38,7 +49,7 @@ class Commands(click.Group):
     commands=[
         listing.list_,
         agents.new,
-        agents.check,
+        check.check,
         run.run,
         run.resume,
         run.add,
@@ -53,6 +64,9 @@ class Commands(click.Group):
         results.verify,
         results.copy,
         agents.debug,
+        course.collect,
+        course.feedback,
+        course.extract,
         reproduce.reproduce,
         contest.serve,
         contest.invite,

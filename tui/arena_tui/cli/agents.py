@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from arena_tui.cli import options
-from arena_tui.cli.check import check as check
 
 
 @click.command()

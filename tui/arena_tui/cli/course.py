@@ -71,7 +71,11 @@ def extract(results: Path, folder: Path) -> None:
     from arena_tournaments.course.extract import extract as write_out
     from arena_tui.cli.print_results import show_table
 
-    no_files = {"remote": "played from its own machine", "registered": "built in"}
+    no_files = {
+        "remote": "played from its own machine",
+        "registered": "built in",
+        "broken": "no agent was found in its files, so they were not kept",
+    }
     rows = []
     for entrant, name in write_out(results, folder):
         source = entrant.source
