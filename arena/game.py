@@ -56,6 +56,10 @@ class Game(ABC):
     def scores(self) -> Sequence[float]:
         """Each seat's score so far. Higher is better."""
 
+    def truncated(self) -> bool:
+        """Say whether a game that is over was stopped by a time limit, and not by its own end."""
+        return False
+
     def walkover(self, faulted: Set[int]) -> Sequence[float] | None:
         """Every seat's final score, if the game ends here because these seats have faulted.
 

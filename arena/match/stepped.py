@@ -20,29 +20,36 @@ from arena.match.referee import decide
 from arena.plans.conditions import Host, conditions
 from arena.plans.plan import MatchPlan, SeatPlan
 from arena.plans.trial import Trial
+from arena.records.view import Frame
+from arena_protocols.codec import Decoder, encode
 
+_decode: Decoder[Any] = Decoder(Any)
 _CALLER = Entrant(-1, "caller", Source("remote", ""))
 
 
 class SteppedMatches:
     """One game after another against `opponents`. Learners among them practise once.
 
-    Without a preset, the arena's `steady` rules lie under those that are given.
+    Without a preset, the arena's `steady` rules lie under those that are given. With None
+    for `opponents`, the arena's field gives as many as a game needs.
     """
 
     def __init__(
         self,
         arena: str,
-        opponents: Sequence[Given] = (),
+        opponents: Sequence[Given] | None = (),
         *,
         rules: Mapping[str, Any] | None = None,
         preset: str | None = None,
         host: Host = "auto",
     ) -> None:
         self.arena = registry().arenas[arena]
-        values = {**({} if preset else self.arena.steady), **(rules or {})}
+        given = rules or {}
+        values = {**({} if preset else self.arena.steady_rules(given)), **given}
         self._terms = conditions(self.arena, resolve_rules(self.arena, values, preset), host)
         self.seat_range = self._terms.seat_range()
+        if opponents is None:
+            opponents = (self.arena.sparring or self.arena.field)[: self.seat_range[0] - 1]
         self._hosts, self._players = Hosts(), Players()
         try:
             self.opponents, self._blobs = admit(self._terms, opponents, self._hosts)
@@ -69,7 +76,7 @@ class SteppedMatches:
         self._players.close()
         self._players, self._game = Players(), new_game(plan)[1]
         self._seats = seats
-        self._labels = [seat.entrant.label for seat in seats]
+        self.labels = [seat.entrant.label for seat in seats]
         hosted = [seat for seat, who in enumerate(seating) if who is not None]
         start_players(plan, self._game, self._players, self._hosts, fetch, only=hosted)
         self._require_sound()
@@ -80,6 +87,14 @@ class SteppedMatches:
         rules, setup = typed_public_rules(self.arena, self._terms.rules), self._game.setup(index)
         seed, choices = self._seats[index].seed, getattr(self._game, "choices", None)
         return Seat(index, len(self._seats), rules, setup, seed, arena=self.arena, choices=choices)
+
+    def frame(self) -> Frame:
+        """Give this moment of the game, as a replay would hold it."""
+        game = self._game
+        return Frame(game.time, list(game.scores()), _decode(encode(game.snapshot())))
+
+    def backdrop(self) -> object:
+        return _decode(encode(self._game.backdrop()))
 
     def decide(self, observations: Mapping[int, Any]) -> dict[int, Any]:
         """The checked actions of the opponents that are asked."""
@@ -103,4 +118,4 @@ class SteppedMatches:
         for seat, player in self._players.by_seat.items():
             if player.fault:
                 why = f"{player.fault.kind}, {player.fault.reason}\n{player.log.text()}"
-                raise StoppedError(f"the opponent {self._labels[seat]} faulted: {why}".strip())
+                raise StoppedError(f"the opponent {self.labels[seat]} faulted: {why}".strip())

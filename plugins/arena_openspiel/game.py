@@ -74,6 +74,8 @@ class SpielState(Game):
 class SpielGame(SpielState):
     def __init__(self, kind: Kind, rules: SpielRules, seed: int) -> None:
         self.kind, self.rules, self.choices = kind, rules, kind.choices
+        if kind.hides_nothing:
+            self.public = "snapshots"
         if kind.has_luck or rules.opening:
             self.rng = stream(seed, "chance")
         self._open(seed)

@@ -30,7 +30,7 @@ __all__ = ["Observation", "Policy", "Setup", "gym_env", "parallel_env"]
 
 
 def parallel_env(arena: str, **options: Any) -> ParallelArena:
-    """An arena as a PettingZoo parallel environment. Options: seats, rules, preset, flat."""
+    """Make an arena into a PettingZoo parallel environment. `ParallelArena` has the options."""
     require_extra()
     from arena_pettingzoo.export.environments import ParallelArena
 
@@ -38,7 +38,7 @@ def parallel_env(arena: str, **options: Any) -> ParallelArena:
 
 
 def gym_env(arena: str, opponents: Sequence[Any] = (), **options: Any) -> GymArena:
-    """One seat of an arena as a Gymnasium environment. Options: seat, rules, preset, flat, host."""
+    """Make one seat of an arena into a Gymnasium environment. `GymArena` has the options."""
     require_extra()
     from arena_pettingzoo.export.environments import GymArena
 
@@ -87,6 +87,12 @@ class Zoo(Arena[ZooRules]):
 
     def forfeit(self, rules: ZooRules) -> float:
         return facts.forfeit(rules)
+
+    def for_trainers(self, rules: ZooRules, setup: Setup, observation: Observation) -> Any:
+        seen = observation.observation
+        if not isinstance(seen, Mapping):
+            return {"observation": seen}
+        return {name: part for name, part in seen.items() if name != "action_mask"}
 
     def action_mask(self, setup: Setup, observation: Observation) -> NDArray[np.bool_] | None:
         if observation.mask is None or not isinstance(setup.actions, Discrete):

@@ -1,6 +1,6 @@
 """Observations as trainers take them. Environments and `Policy` share this, so they agree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,17 +13,17 @@ from arena import Arena, InputError
 Arrays = dict[str, NDArray[Any]]
 
 
-def to_arrays(observation: Struct) -> Arrays:
-    """The fields by name, in alphabetical order, each as an array with at least one axis.
+def to_arrays(observation: Struct | Mapping[str, Any]) -> Arrays:
+    """Give the fields by name, in alphabetical order, each as an array with at least one axis.
 
     A number that may be None becomes two: whether it is given, and its value or 0. An array that
-    is None or empty is left out. Flags become int8, and inner structs give `outer.inner`.
+    is None or empty is left out. Flags become int8, and inner parts give `outer.inner`.
     """
     return dict(_arrays(observation, ""))
 
 
 def flatten(arrays: Arrays) -> NDArray[np.float32]:
-    """All the numbers in one vector."""
+    """Give all the numbers in one vector."""
     return np.concatenate([array.ravel() for array in arrays.values()], dtype=np.float32)
 
 
@@ -37,17 +37,34 @@ def _nest(mask: NDArray[np.int8]) -> Any:
     return mask if mask.ndim == 1 else tuple(map(_nest, mask))
 
 
-def _arrays(struct: Struct, prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
-    for name, optional, dtype in _fields(type(struct)):
-        value = getattr(struct, name)
+def _arrays(whole: Any, prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, value, optional, dtype in _parts(whole):
         if optional:
             yield prefix + name, np.array([value is not None, value or 0], dtype)
-        elif isinstance(value, Struct):
+        elif isinstance(value, Struct | Mapping):
             yield from _arrays(value, f"{prefix}{name}.")
+        elif isinstance(value, list) and _is_ragged(value):
+            yield from _arrays(dict(enumerate(value)), f"{prefix}{name}.")
         elif value is not None and (array := np.array(value, dtype, ndmin=1)).size:
             if array.dtype.kind not in "biuf":
                 raise InputError(f"the observation's {prefix}{name} is not made of numbers")
             yield prefix + name, array.view(np.int8) if array.dtype.kind == "b" else array
+
+
+def _parts(whole: Any) -> list[tuple[str, Any, bool, Any]]:
+    """Give each part's name and value, then what `_fields` knows of its type."""
+    if isinstance(whole, Struct):
+        return [
+            (name, getattr(whole, name), optional, dtype)
+            for name, optional, dtype in _fields(type(whole))
+        ]
+    return [(str(key), whole[key], False, None) for key in sorted(whole, key=str)]
+
+
+def _is_ragged(items: list[Any]) -> bool:
+    """Say whether the items do not stack into one array, as a Tuple space's may not."""
+    nested = any(isinstance(item, Mapping) for item in items)
+    return nested or len({getattr(item, "shape", ()) for item in items}) > 1
 
 
 @cache

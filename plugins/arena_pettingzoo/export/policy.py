@@ -8,6 +8,7 @@ from arena import Agent, Choices, as_numbers
 from arena.adapter import Adapter
 from arena_pettingzoo.export.adapted import NO_CHOICES, rows_of
 from arena_pettingzoo.export.encoding import action_mask, flatten, to_arrays
+from arena_pettingzoo.games.rules import Setup
 
 
 class Policy(Agent, ABC):
@@ -25,14 +26,15 @@ class Policy(Agent, ABC):
     def act(self, observation: Any) -> Any:
         seat = self.seat
         assert seat.arena is not None
-        if self.adapted or seat.choices is None:
+        if self.adapted or (seat.choices is None and not isinstance(seat.setup, Setup)):
             adapter = self._adapter
             if (rows := rows_of(adapter, observation)) is None:
                 return adapter.to_action(NO_CHOICES)
             choices = Choices(adapter.actions, (len(rows.rows),))
             return adapter.to_action(choices.check(self._predict(rows, None)))
         mask = action_mask(seat.arena, seat.setup, observation)
-        return from_space(self._predict(observation, mask), seat.choices.first)
+        seen = seat.arena.for_trainers(seat.rules, seat.setup, observation)
+        return from_space(self._predict(seen, mask), seat.choices.first if seat.choices else 0)
 
     def _predict(self, observation: Any, mask: Any) -> Any:
         arrays = to_arrays(observation)

@@ -8,7 +8,7 @@ from arena_pettingzoo.games.rules import ZooRules
 OPENINGS = {"chess": 4, "connect_four": 4, "go": 4, "tictactoe": 2}
 """The board games, each with the random moves that open it in a comparison.
 
-They have no luck, and pay 1 for a win and -1 for a loss.
+They have no luck, hide nothing, and pay 1 for a win and -1 for a loss.
 """
 WIN, LOSS = 1.0, -1.0
 RPS_ROUNDS = 15

@@ -1,19 +1,18 @@
 """A PettingZoo environment as a game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
 
 from arena import Choices, Game, InputError, derive, show, stream
+from arena_pettingzoo.games import facts
 from arena_pettingzoo.games.catalogue import describe, make_env, seat_names
 from arena_pettingzoo.games.rules import Observation, Setup, ZooRules
 from arena_pettingzoo.games.spaces import Discrete
 
 LARGEST_BOARD = 19
 OPENING_DRAWS = 200
-OPEN_GAMES = ("classic/chess-", "classic/connect_four-", "classic/go-", "classic/tictactoe-")
-"""In these games every player sees all that a snapshot holds."""
 
 
 class ZooGame(Game):
@@ -23,7 +22,7 @@ class ZooGame(Game):
         self.rules = rules
         seat_names(rules)  # options that are too large are refused before they cost anything
         self._open(seed)
-        if rules.game.startswith(OPEN_GAMES):
+        if facts.is_board_game(rules):
             self.public = "snapshots"
         if isinstance(space := self.spaces[0], Discrete) and all(s == space for s in self.spaces):
             self.choices = Choices(space.count, first=space.first)
@@ -104,6 +103,11 @@ class ZooGame(Game):
 
     def truncated(self) -> bool:
         return not self.terminated
+
+    def walkover(self, faulted: Set[int]) -> list[float] | None:
+        if not facts.is_board_game(self.rules):
+            return None
+        return [facts.LOSS if seat in faulted else facts.WIN for seat in range(len(self.names))]
 
     def scores(self) -> list[float]:
         return self.totals.copy()

@@ -1,5 +1,6 @@
 """Our arenas as PettingZoo and Gymnasium environments."""
 
+import importlib
 import pickle
 import runpy
 import sys
@@ -16,9 +17,11 @@ from arena.testing import play
 from arena_pettingzoo import Policy, gym_env, parallel_env
 
 pytest.importorskip("pettingzoo")
+import gymnasium
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import SyncVectorEnv
 from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test.state_test import test_parallel_env as check_state
 
 EXPORTED = {
     "dilemma": {},
@@ -30,16 +33,20 @@ EXPORTED = {
 }
 
 
-def test_every_arena_is_exported_but_those_without_a_fixed_form_or_an_adapter():
-    assert registry().arenas.items.keys() - EXPORTED.keys() == {"appraisal", "pettingzoo"}
-    with pytest.raises(InputError, match=r"pettingzoo .* no fixed form"):
-        parallel_env("pettingzoo")
+def test_every_arena_has_a_gymnasium_id():
+    importlib.import_module("arena_pettingzoo.ids")
+    for name, arena in registry().arenas.items.items():
+        assert gymnasium.spec(f"arena/{name}-v{arena.version}").kwargs["arena"] == name
+    with gymnasium.make("arena_pettingzoo.ids:arena/dilemma-v1", rules={"rounds": 1}) as env:
+        env.reset(seed=0)
+        assert env.step(1)[1:4] == (5, True, False)  # against the field's first, the cooperator
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("arena", EXPORTED)
 def test_pettingzoos_own_checks_pass(arena):
     parallel_api_test(parallel_env(arena, **EXPORTED[arena]), num_cycles=250)
+    check_state(parallel_env(arena, **EXPORTED[arena]))
     parallel_seed_test(lambda: parallel_env(arena), num_cycles=50)
 
 
@@ -115,7 +122,12 @@ class Scrambler(Policy):
 
 
 @pytest.mark.parametrize(
-    ("arena", "rules"), [("flocking", {"steps": 20}), ("uav", {"scenario": "paper", "episodes": 3})]
+    ("arena", "rules"),
+    [
+        ("flocking", {"steps": 20}),
+        ("uav", {"scenario": "paper", "episodes": 3}),
+        ("uav", {"uavs": 2, "nodes": 7, "episodes": 3}),
+    ],
 )
 def test_a_policy_scores_in_a_match_what_it_earned_in_the_environment(arena, rules):
     with gym_env(arena, rules=rules, flat=True) as env:
@@ -146,7 +158,8 @@ def test_an_opponent_that_faults_stops_the_training(write_agent):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: parallel_env("uav", rules={"scenario": "random"}), "varies.*'scenario': 'paper'"),
+        (lambda: parallel_env("uav", rules={"nodes": None}), "varies.*'scenario': 'paper'"),
+        (lambda: parallel_env("dilemma", render_mode="human"), "not one of ansi, rgb_array"),
         (lambda: parallel_env("dilemma", seats=3), "has 2 seats, not 3"),
         (lambda: gym_env("dilemma"), "dilemma takes 1, not 0"),
         (lambda: gym_env("dilemma", ["random"], seat=2), "seat 2 is not from 0 to 1"),
@@ -155,3 +168,93 @@ def test_an_opponent_that_faults_stops_the_training(write_agent):
 def test_bad_input_is_named(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+@pytest.mark.parametrize(
+    ("arena", "rules", "ending"),
+    [
+        ("double-pole", {"steps": 3}, (False, True)),
+        ("double-pole", {}, (True, False)),
+        ("flocking", {"steps": 3}, (False, True)),
+        ("uav", {"episodes": 1}, (True, False)),
+        ("pettingzoo", {"game": "rps"}, (False, True)),
+        ("pettingzoo", {"game": "tictactoe"}, (True, False)),
+        ("pettingzoo", {"game": "tictactoe", "moves": 3}, (False, True)),
+    ],
+)
+def test_a_time_limit_truncates_and_the_games_own_end_terminates(arena, rules, ending):
+    with gym_env(arena, None, rules=rules) as env:
+        info, flags = env.reset(seed=0)[1], (False, False)
+        while not any(flags):
+            _, _, *flags, info = env.step(env.action_space.sample(info.get("action_mask")))
+    assert tuple(flags) == ending
+
+
+def test_a_random_uav_scenario_is_observed():
+    with gym_env("uav", rules={"scenario": "random"}) as env:
+        for seed in (0, 1):
+            seen, _ = env.reset(seed=seed)
+            edges = (np.argwhere(np.triu(seen["edges"])) + 1).tolist()
+            assert edges == list(map(list, env.setup.edges))
+            targets = zip(seen["target_node"], seen["target_reward"], seen["target_p"], strict=True)
+            assert list(targets) == [(t.node, t.reward, t.p) for t in env.setup.targets]
+            first_uav = env.action_masks()[:10]
+            assert (np.flatnonzero(first_uav) + 1).tolist() == env.setup.moves(1, 1)
+
+
+def test_the_state_joins_the_observations_and_all_is_legal_without_a_mask():
+    env = parallel_env("dilemma", flat=True)
+    env.reset(seed=0)
+    env.step({"seat_0": 0, "seat_1": 1})
+    assert env.state().tolist() == [1, 0, 1, 1, 1, 1, 1, 1, 1, 0]
+    assert env.action_masks()["seat_1"].tolist() == [True, True]
+
+
+@pytest.mark.parametrize("arena", EXPORTED)
+def test_a_rendering_follows_the_game(arena):
+    for mode, kind in (("ansi", str), ("rgb_array", np.ndarray)):
+        with gym_env(arena, None, render_mode=mode) as env:
+            env.action_space.seed(0)
+            _, info = env.reset(seed=0)
+            before = env.render()
+            for _ in range(4):
+                *_, info = env.step(env.action_space.sample(info.get("action_mask")))
+            assert isinstance(before, kind)
+            assert np.any(env.render() != before)
+    assert (before.shape, before.dtype) == ((448, 640, 3), np.uint8)
+
+
+class Stacker(Policy):
+    def predict(self, observation, mask):
+        assert observation["observation"].shape == (6, 7, 2)
+        return 3 if mask[3] else mask.argmax()
+
+
+def test_training_against_an_agent_in_a_pettingzoo_game():
+    with gym_env("pettingzoo", ["first"], preset="connect-four", seat=0) as env:
+        seen, _ = env.reset(seed=0)
+        steps = [env.step(3) for _ in range(4)]
+    assert seen["observation"].shape == (6, 7, 2)
+    assert [step[1] for step in steps] == [0, 0, 0, 1]
+    assert play("pettingzoo", [Stacker, "first"], preset="connect-four").seats[0].score == 1
+
+
+class Drifter(Policy):
+    def predict(self, observation, mask):
+        return np.abs(np.sin(observation["observation"][:5]))
+
+
+def test_training_in_a_team_game_with_continuous_actions():
+    pytest.importorskip("mpe2")
+    rules = {"game": "simple_tag", "options": {"continuous_actions": True}}
+    with pytest.raises(InputError, match="different spaces, so choose one"):
+        gym_env("pettingzoo", ["random"], rules=rules)
+    with gym_env("pettingzoo", ["random"], rules=rules, seat=3) as env:
+        (seen, info), earned = env.reset(seed=2), 0
+        assert env.action_space == gymnasium.spaces.Box(0, 1, (5,))
+        while "score" not in info:
+            seen, reward, _, _, info = env.step(Drifter().predict(seen, None))
+            earned += reward
+    prey = play("pettingzoo", [*["random"] * 3, Drifter], rules=rules, seed=2).seats[3]
+    assert (prey.fault, prey.score) == (None, pytest.approx(earned))
+    assert earned != 0

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -249,3 +250,22 @@ def test_the_particle_games_are_found_with_their_sides(game, sides):
     pytest.importorskip("mpe2")
     arena = registry().arenas["pettingzoo"]
     assert arena.sides(arena.rules(game=game)) == sides
+
+
+def test_random_wins_every_match_against_a_seat_that_has_faulted():
+    for seed in range(8):
+        seating = [always(7), "random"][:: (-1) ** seed]
+        match = play("pettingzoo", seating, preset="connect-four", seed=seed)
+        assert {seat.label: seat.score for seat in match.seats} == {"always-7": -1, "random": 1}
+
+
+def test_a_comparison_opens_at_random_unless_it_is_told_not_to(cli):
+    def opening(*words):
+        words = "random", "first", "--preset", "tictactoe", "--max-seeds", 4, "--workers", 1, *words
+        cli("compare", "pettingzoo", *words, "--against", "first", "--seed", 1, "--out", "c.db")
+        with closing(sqlite3.connect("c.db")) as db:
+            (settings,) = db.execute("SELECT value FROM meta WHERE key = 'settings'").fetchone()
+        Path("c.db").unlink()
+        return json.loads(settings)["conditions"]["rules"]["opening"]
+
+    assert (opening(), opening("--set", "opening=0")) == (2, 0)
