@@ -16,7 +16,7 @@ from arena_tournaments.formats.compare import MOST_SEEDS, is_over, seeds_at_next
 from arena_tournaments.ranking.verdict import Look, look
 from benchmarks.measure import Row, cpu_seconds
 
-RUNS = 1_000
+RUNS = 500
 TOURNAMENTS = 1_000
 
 Luck = Callable[[np.random.Generator, int], Floats]
