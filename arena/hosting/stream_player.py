@@ -57,7 +57,7 @@ class StreamPlayer(Player):
         self.wire, self.child = wire, child
         self._ended = False
         self.descriptors = list({wire.incoming, wire.outgoing})
-        """The descriptors that are being watched."""
+        """The descriptors that are open. A pipe to the agent is polled only while it is full."""
         if child:
             self.descriptors.append(child.output)
         self._waiting = False
@@ -92,21 +92,17 @@ class StreamPlayer(Player):
         """Deal with one descriptor that the poller found ready."""
         if descriptor not in self.descriptors:
             return
-        if self.child and descriptor == self.child.output:
-            if not self._read_output():
-                self._ignore(descriptor)
-        elif events == select.POLLOUT:
-            self._send(self._unsent, watching=True)
-        elif descriptor != self.wire.incoming:  # A program has closed its standard input.
-            self._unsent = memoryview(b"")
-            self._ignore(descriptor)
-        else:
+        if descriptor == self.wire.incoming and events != select.POLLOUT:
             try:
                 self._receive()
             except ProtocolError as error:
                 self._stop(FaultError("illegal", f"it sent no valid message: {error}"))
             except (FaultError, IllegalActionError) as error:
                 self._stop(error)
+        elif descriptor == self.wire.outgoing:
+            self._send(self._unsent, watching=True)
+        elif not self._read_output():
+            self._ignore(descriptor)
 
     def state(self) -> State:
         """What its process is doing, if that matters to what it is charged."""
@@ -141,7 +137,10 @@ class StreamPlayer(Player):
         return answer
 
     def _action(self, observation: Any) -> Any:
-        answer: Any = self.reply(observation)
+        answer, self._answer = self._answer, None
+        if answer is None:
+            assert self._trouble
+            raise self._trouble
         return answer.action
 
     def close(self) -> None:
@@ -177,8 +176,12 @@ class StreamPlayer(Player):
             sent = len(data)
         if sent < len(data) or watching:
             self._unsent = memoryview(data)[sent:]
-            events = select.POLLIN | select.POLLOUT if self._unsent else select.POLLIN
-            self._streams.poller.modify(self.wire.outgoing, events)
+            outgoing, poller = self.wire.outgoing, self._streams.poller
+            reading = select.POLLIN if outgoing == self.wire.incoming else 0
+            if self._unsent or reading:
+                poller.register(outgoing, reading | (select.POLLOUT if self._unsent else 0))
+            else:
+                poller.unregister(outgoing)
 
     def _receive(self) -> None:
         try:
@@ -227,7 +230,8 @@ class StreamPlayer(Player):
 
     def _ignore(self, descriptor: int) -> None:
         self.descriptors.remove(descriptor)
-        self._streams.poller.unregister(descriptor)
+        with suppress(KeyError):
+            self._streams.poller.unregister(descriptor)
 
     def _end(self) -> None:
         """Close everything, once, and record what the agent used."""

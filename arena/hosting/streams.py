@@ -41,8 +41,9 @@ class Streams:
     def add(self, seat: int, player: "StreamPlayer") -> None:
         self.by_seat[seat] = player
         for descriptor in player.descriptors:
-            self.poller.register(descriptor, select.POLLIN)
             self._owners[descriptor] = player
+            if descriptor != player.wire.outgoing or descriptor == player.wire.incoming:
+                self.poller.register(descriptor, select.POLLIN)
         if self._may_share_core and player.child:
             self._core = self._core or SharedCore()
             self._core.agents[player.child.pid] = player.budget

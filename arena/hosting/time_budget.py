@@ -47,7 +47,8 @@ class TimeBudget:
 
     def left(self) -> float:
         """The seconds that the next answer may take."""
-        return max(0.0, min(self._answer_limit, self._phase_left) - self._used)
+        limit = self._answer_limit if self._answer_limit < self._phase_left else self._phase_left
+        return limit - self._used
 
     def charge(self, seconds: float) -> None:
         """Add these seconds, and its CPU time since the last charge. Raises past a limit."""

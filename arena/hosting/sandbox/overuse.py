@@ -3,20 +3,24 @@
 import itertools
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import limits
+from arena.hosting.sandbox.libc import cpu_clock
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import was_used
 
-LOOKS_PER_MAP = 10
-"""A process's map is slow to read, so it is read when its size changes, and this often."""
+MAP_LOOKS, MAP_CPU_SECONDS = 40, 0.1
+"""A process's map is slow to read. It is read when its files or shared memory seem to change,
+and otherwise after this many looks or this much of the process's CPU time."""
 
 _ENDED = (ProcessLookupError, FileNotFoundError, PermissionError)
-_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|VmHWM|Threads):\s+(\d+)")
+_NAMES = b"RssAnon", b"VmSwap", b"VmPTE", b"VmSize", b"VmData", b"Threads"
+_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|VmData|VmHWM|Threads):\s+(\d+)")
 
 
 class Status(NamedTuple):
@@ -25,17 +29,15 @@ class Status(NamedTuple):
     held: int
     """Its private memory, resident or swapped out, and its page tables."""
     mapped: int
+    """Its mappings of files and shared memory, and the address space that it only reserves."""
     threads: int
 
 
 def read_status(pid: int) -> Status:
     """A process that has ended has nothing."""
     fields = _read_fields(pid)
-    anonymous, swapped, tables, mapped, threads = (
-        int(fields.get(name, 0))
-        for name in (b"RssAnon", b"VmSwap", b"VmPTE", b"VmSize", b"Threads")
-    )
-    return Status(1024 * (anonymous + swapped + tables), 1024 * mapped, threads)
+    anonymous, swapped, tables, size, data, threads = (int(fields.get(n, 0)) for n in _NAMES)
+    return Status(1024 * (anonymous + swapped + tables), 1024 * (size - data), threads)
 
 
 def _read_fields(pid: int) -> dict[bytes, bytes]:
@@ -50,16 +52,23 @@ class Holdings:
     def __init__(self, pid: int, scratch: Path, policy: Policy) -> None:
         self._pid, self._scratch, self._policy = pid, scratch, policy
         # A forked agent shares the memory of its parent, which depends on who else has played.
-        self._inherited = 0 if policy.executable else read_status(pid).held
+        start = Status(0, 0, 0) if policy.executable else read_status(pid)
+        self._inherited, self._mapped = start.held, start.mapped
         self.held = 0
         """The bytes of memory at the last look."""
-        self._looks = self._mapped = 0
+        self._looks = 0
+        self._cpu = self._cpu_at_map = 0.0
         self._shared_mappings = 0
         self._mapped_files: set[int] = set()
 
     def overuse(self) -> str | None:
         """What it has too much of, if anything."""
-        resources = self._policy.resources
+        resources, cpu_before = self._policy.resources, self._cpu
+        with suppress(OSError):
+            self._cpu = time.clock_gettime(cpu_clock(self._pid))
+        self._looks += 1
+        if self._cpu == cpu_before and self._looks < MAP_LOOKS and not self._policy.processes:
+            return None  # It has not run since the last look.
         pids = _group(self._pid) if self._policy.processes else [self._pid]
         statuses = [read_status(pid) for pid in pids]
         if any(status.threads > 1 and not status.mapped for status in statuses):
@@ -69,15 +78,14 @@ class Holdings:
         held, mapped, threads = map(sum, zip(Status(0, 0, 0), *statuses, strict=True))
         if threads > limits.THREADS:
             return f"it started over {limits.THREADS} threads, the limit"
-        used_disk = was_used(self._scratch)
-        self._looks += 1
-        if used_disk or mapped != self._mapped or self._looks % LOOKS_PER_MAP == 0:
-            self._mapped = mapped
+        is_due = self._looks >= MAP_LOOKS or self._cpu - self._cpu_at_map > MAP_CPU_SECONDS
+        if is_due or mapped != self._mapped:
+            self._mapped, self._looks, self._cpu_at_map = mapped, 0, self._cpu
             self._read_maps(pids)
         self.held = held - self._inherited
         if self.held + self._shared_mappings * resources.shared_mapping > resources.memory:
             return f"it held over {limits.in_mib(resources.memory)} of memory, the limit"
-        return self.overuse_of_disk(pids) if used_disk else None
+        return self.overuse_of_disk(pids) if was_used(self._scratch) else None
 
     def peak_so_far(self) -> int | None:
         """The peak memory of a living program. What its parent hears includes the time before."""
