@@ -53,6 +53,7 @@ def table_task(
         cap=EPISODE,
         largest_reward=largest_reward,
         discount=0.0,
+        episodes=50,
         budget=BUDGET,
     )
 

@@ -8,13 +8,17 @@ from arena import Seat
 from arena.adapter import Adapter
 from arena.arrays import Floats, Ints
 from arena_appraisal.agents.certainties import Inquirer
+from arena_appraisal.appraiser import Asks
 from arena_appraisal.buying import Explore, with_trials
-from arena_appraisal.observations import AskOpinions, Observation, Requests, Results
+from arena_appraisal.observations import AskReputations, Observation, Requests, Results
 
-NOISES = np.array([math.inf, 1.0, 0.65, 0.45, 0.3, 0.2])
+NOISES = np.array([math.inf, 1.0, 0.75, 0.58, 0.45, 0.35, 0.28, 0.22, 0.17])
 """A weight is 1 over the square of one of these, which are shares of `worst_expertise`."""
-SERVICES = np.array([0.1, 0.2, 0.4])
-"""The effort that goes into an opinion, as a share of its price."""
+EFFORTS = np.array([0.1, 0.2, 0.4, 0.2])
+"""By service, the effort that goes into an opinion, as a share of its price."""
+ADMITTED = np.array([1.0, 1.0, 1.0, 0.1])
+"""By service, the share of its noise that the seat admits to. The last service boasts."""
+SERVICES = len(EFFORTS)
 FEATURES = 7
 
 WILD = 6.0
@@ -25,21 +29,24 @@ PRIOR = 5
 """A claimed certainty counts as this many opinions."""
 TRIALS = 4
 """A seller gets this many requests in each step until it has had as many in all."""
-BUYING = Explore(power=1, least=0.25, rate=0.05)
+BUYING = Explore(power=1, least=0.33, rate=0.02)
 
 
 class Trader(Inquirer):
     """Keeps the evidence about each seller, and trades by the tables that it is given.
 
-    It asks for certainties, states its own truly, and delivers its opinions as they are.
+    It asks for certainties, tries each seller, and delivers its opinions as they are.
     """
 
-    efforts: Floats
+    services: Ints
     """By buyer and era. The weights are in `trust`."""
 
     def start(self) -> None:
         self.counts, self.squares = np.zeros((2, self.seat.count, self.rules.eras))
         self.asked, self.wild = np.zeros((2, self.seat.count))
+        self.services = np.zeros(self.counts.shape, np.int64)
+        self.rivals = np.delete(np.arange(self.seat.count), self.seat.index)
+        """In an open market these are all possible names, so that the rows never change."""
 
     def review(self, results: Results) -> None:
         opinions, seats = results.opinions, self.seat.count
@@ -71,27 +78,31 @@ class Trader(Inquirer):
             2 * self.relative(self.expertise) - 1,
         )
         table = np.stack(np.broadcast_arrays(*columns), axis=-1)
-        return np.asarray(table[self.others].reshape(-1, FEATURES).clip(-1, 1))
+        return np.asarray(table[self.rivals].reshape(-1, FEATURES).clip(-1, 1))
 
-    def ask_opinions(self) -> Ints:
+    def answer_certainties(self, requests: Requests) -> Floats:
+        admitted = ADMITTED[self.services[requests.buyers, requests.eras]]
+        return 1 - admitted * self.expertise[requests.eras]
+
+    def ask_opinions(self) -> Asks:
         untried = [seat for seat in self.others if self.asked[seat] < TRIALS]
         if not untried:
-            return np.asarray(BUYING.ask(self))
+            return BUYING.ask(self)
         trials = self.seat.rng.permutation(np.repeat(untried, TRIALS))
         return with_trials(self, self.best_sellers(self.weigh()), trials)
 
     def choose_efforts(self, requests: Requests) -> Floats:
-        return self.efforts[requests.buyers, requests.eras]
+        return self.rules.opinion_price * EFFORTS[self.services[requests.buyers, requests.eras]]
 
     def weigh(self) -> Floats:
         return BUYING.weigh(self)
 
 
 class AppraisalAdapter(Adapter):
-    """One decision a step, once the certainties are in. Index 3 w + s is weight w and service s."""
+    """There is one decision, as a step opens. Index 4 w + s is weight w and service s."""
 
     features = FEATURES
-    actions = len(NOISES) * len(SERVICES)
+    actions = len(NOISES) * SERVICES
 
     def __init__(self, seat: Seat) -> None:
         self.trader = Trader()
@@ -99,18 +110,16 @@ class AppraisalAdapter(Adapter):
         self.trader.start()
 
     def to_features(self, observation: Observation) -> Floats:
-        self._observation = observation
-        if not isinstance(observation, AskOpinions):
-            return np.zeros((0, FEATURES))
-        if observation.certainties is not None:
-            self.trader.hear_certainties(observation.certainties)
-        return self.trader.describe()
+        # As a step opens the trader only reviews and asks for certainties, so it can answer now.
+        self._action = self.trader.act(observation)
+        if isinstance(observation, AskReputations):
+            return self.trader.describe()
+        return np.zeros((0, FEATURES))
 
     def to_action(self, indices: Ints) -> object:
         trader = self.trader
         if len(indices):
-            weights, services = np.divmod(indices.reshape(-1, trader.rules.eras), len(SERVICES))
-            trader.trust, trader.efforts = np.zeros((2, *trader.counts.shape))
-            trader.trust[trader.others] = (NOISES.min() / NOISES[weights]) ** 2
-            trader.efforts[trader.others] = trader.rules.opinion_price * SERVICES[services]
-        return trader.act(self._observation)
+            weights, services = np.divmod(indices.reshape(-1, trader.rules.eras), SERVICES)
+            trader.trust[trader.rivals] = (NOISES.min() / NOISES[weights]) ** 2
+            trader.services[trader.rivals] = services
+        return self._action

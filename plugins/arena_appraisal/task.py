@@ -19,20 +19,20 @@ from arena import Arena, stream
 from arena.arrays import Floats
 from arena.sparring import SparringGame, sparring_pool, table_task
 from arena.task import Task
-from arena_appraisal.adapter import FEATURES, NOISES, SERVICES, AppraisalAdapter
+from arena_appraisal.adapter import EFFORTS, FEATURES, NOISES, SERVICES, AppraisalAdapter
 from arena_appraisal.observations import AskReputations, ChooseEfforts
 from arena_appraisal.rules import PublicRules
 
 GAMES = 15
 DECISIONS = 4000
 """The most that are kept from one game."""
-HINDSIGHT = 0.9
+HINDSIGHT = 0.95
 """How much less an opinion counts towards a weight's score for each step that it lies ahead."""
 USELESS = 1.6
 """From this noise on, a seller deserves no weight."""
-WORST_REGRET = 10.0
-
-_LEVELS = np.minimum(NOISES, USELESS)
+RUINOUS, RUIN = 4.0, 5.0
+"""From this noise on, any weight spoils a whole step, and has this much more regret."""
+TINY = 1e-9
 
 
 @dataclass
@@ -61,16 +61,20 @@ def _record(arena: Arena[Any], rules: PublicRules, seed: int) -> tuple[Floats, F
     for number in range(GAMES):
         games = [
             _play(SparringGame(arena, rules, pool, seed, number), service)
-            for service in range(len(SERVICES))
+            for service in range(SERVICES)
         ]
         earnings = np.column_stack([game.earnings for game in games])
         service_regrets = earnings.max(axis=1, keepdims=True) - earnings
         shown = games[number % len(games)]
-        variances = hindsight(shown.counts, shown.squares)
-        steps, rows = rng.permutation(np.argwhere(np.isfinite(variances)))[:DECISIONS].T
-        regrets = weight_regrets(variances[steps, rows])[:, :, None] + service_regrets[
+        counts, squares = hindsight(shown.counts) + TINY, hindsight(shown.squares) + TINY
+        # The sellers that are bought from matter most, and theirs are the surest figures.
+        chances = np.sqrt(counts).ravel()
+        chosen = rng.choice(len(chances), DECISIONS, p=chances / chances.sum())
+        steps, rows = np.unravel_index(chosen, counts.shape)
+        noises = np.sqrt(squares[steps, rows] / counts[steps, rows])
+        regrets = weight_regrets(noises)[:, :, None] + service_regrets[
             rows, None, :
-        ] / max(rules.opinion_price, 1e-9)
+        ] / max(rules.opinion_price, TINY)
         features.append(shown.features[steps, rows])
         rewards.append(-regrets.reshape(len(rows), AppraisalAdapter.actions))
     return np.concatenate(features), np.concatenate(rewards)
@@ -90,27 +94,30 @@ def _play(game: SparringGame, service: int) -> Recording:
             cells = opinions.sellers, opinions.eras
             np.add.at(tables[0], cells, 1.0)
             np.add.at(tables[1], cells, trader.relative(opinions.errors) ** 2)
-            evidence.append(tables[:, trader.others].reshape(2, -1))
+            evidence.append(tables[:, trader.rivals].reshape(2, -1))
         if len(rows := adapter.to_features(seen)):
             features.append(rows)
-        weights = weight_regrets((np.exp(1.5 * rows[:, 0]) / 2) ** 2).argmin(axis=1)
+        weights = weight_regrets(np.exp(1.5 * rows[:, 0]) / 2).argmin(axis=1)
         weights[rows[:, 5] < 1] = 0  # This seller is still on trial.
-        game.play(adapter.to_action(weights * len(SERVICES) + service))
-    profits = sold[trader.others].ravel() * trader.rules.opinion_price * (1 - SERVICES[service])
+        game.play(adapter.to_action(weights * SERVICES + service))
+    profits = sold[trader.rivals].ravel() * trader.rules.opinion_price * (1 - EFFORTS[service])
     earnings = (profits + (game.score - profits.sum()) / len(profits)) / len(features)
     counts, squares = np.swapaxes(evidence, 0, 1)
     return Recording(np.array(features), counts, squares, earnings)
 
 
-def hindsight(counts: Floats, squares: Floats) -> Floats:
-    """By step and row, the mean squared error of the opinions from then on, or NaN if none came."""
-    ahead = np.array([counts, squares])
-    for step in reversed(range(len(counts) - 1)):
-        ahead[:, step] += HINDSIGHT * ahead[:, step + 1]
-    return np.asarray(ahead[1] / np.where(ahead[0] > 0, ahead[0], np.nan))
+def hindsight(values: Floats) -> Floats:
+    """By step and row, the fading sum of the values from that step on."""
+    sums = values.copy()
+    for step in reversed(range(len(sums) - 1)):
+        sums[step] += HINDSIGHT * sums[step + 1]
+    return sums
 
 
-def weight_regrets(variances: Floats) -> Floats:
-    """For each variance and weight, how far the logarithmic score falls short of the best one."""
-    losses = variances[:, None] / _LEVELS**2 + np.log(_LEVELS**2)
-    return np.asarray(np.minimum(losses - losses.min(axis=1, keepdims=True), WORST_REGRET))
+def weight_regrets(noises: Floats) -> Floats:
+    """For each true noise and each weight, the log of the factor by which the weight is off."""
+    ratios = np.maximum(noises, NOISES.min())[:, None] / np.minimum(NOISES, USELESS)
+    ratios[noises > USELESS, 0] = 1
+    regrets: Floats = np.abs(np.log(ratios))
+    regrets[noises > RUINOUS, 1:] += RUIN
+    return regrets

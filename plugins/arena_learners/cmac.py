@@ -178,8 +178,8 @@ class Cmac(Learner):
     choose = staticmethod(best_of_tiles)
     usual_steps = 10_000_000
 
-    tiles: Annotated[int, Meta(ge=1, le=10_000)] = 10
-    """N."""
+    tiles: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    """N: by default 10, but 3 with more than six features, whose tiles would seldom recur."""
     tilings: Annotated[int, Meta(ge=1, le=1000)] = 10
     """M."""
     capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] = 100_000
@@ -190,18 +190,19 @@ class Cmac(Learner):
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.2 where the discount is 0."""
+    """By default 0, and 0.05 where the discount is 0."""
 
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task
-        most = min(self.capacity, self.tilings * (self.tiles + 1) ** len(task.features))
+        tiles = self.tiles or (10 if len(task.features) <= 6 else 3)
+        most = min(self.capacity, self.tilings * (tiles + 1) ** len(task.features))
         if most > (limit := MOST_NUMBERS // (task.actions + 1)):
             raise ValueError(
                 f"{most:,} tiles of {task.actions} actions would not fit in a product: "
                 f"set capacity to at most {limit}"
             )
         # The step that finds the table full has added up to two states' tiles.
-        table = blank_policy(task, self.tiles, self.tilings, most + 2 * self.tilings)
+        table = blank_policy(task, tiles, self.tilings, most + 2 * self.tilings)
         traces = Traces.blank(1, len(table.table))
         sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon, usual_alpha=0.3)
         luck = self.seat.rng.integers(2**64, size=1, dtype=np.uint64)
@@ -211,7 +212,7 @@ class Cmac(Learner):
             episodes = practice.first_episode(round_), practice.episodes, practice.horizon
             updates, room = sweep(*dynamics, *table, traces, sarsa, luck, *episodes, room)
             practice.steps += updates
-            policy = blank_policy(task, self.tiles, self.tilings, most - room)
+            policy = blank_policy(task, tiles, self.tilings, most - room)
             _copy_tiles(table.weights, table.table, policy.weights, policy.table)
             practice.test(policy)
             self.note(states=most - room, table_full=float(room < 0))

@@ -220,7 +220,7 @@ class RlSane(Evolver):
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.2 where the discount is 0."""
+    """By default 0, and 0.05 where the discount is 0."""
 
     def founders(self, task: Task) -> tuple[int, Floats]:
         return 1, np.zeros((self.beta or (10 if task.survival else 50), task.actions))

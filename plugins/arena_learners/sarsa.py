@@ -44,7 +44,7 @@ class Sarsa(NamedTuple):
         if alpha is None:
             alpha = usual_alpha if task.discount else 0.01
         if epsilon is None:
-            epsilon = 0.0 if task.discount else 0.2
+            epsilon = 0.0 if task.discount else 0.05
         gamma = task.discount if gamma is None else gamma
         shift = max(task.largest_reward, 0.0) if task.discount else 0.0
         terminal = -shift * (task.cap if gamma == 1 else 1 / (1 - gamma))

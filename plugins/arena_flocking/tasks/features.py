@@ -14,7 +14,7 @@ from arena.kernels import kernel
 from arena_flocking.dynamics import advance
 from arena_flocking.rules import LEADER, Observation
 
-FEATURES = 6
+FEATURES = 7
 FAR = 5.0
 """The offset, in cells, that the first feature calls 1."""
 
@@ -48,6 +48,14 @@ def follow(
             tracks[velocity, lane] += alpha**2 / (2 - alpha) / 2 * (reading - expected)
 
 
+@kernel()
+def _meeting(x: float, y: float, noise: float) -> float:
+    """Roughly the chance that a body which is expected at this offset is in the cell."""
+    variance = 0.3 + 0.4 * noise
+    squared = (x**2 + y**2) / variance
+    return math.exp(-squared / 2) / (math.tau * variance) if squared < 10 else 0.0
+
+
 @kernel("void(f8[:,::1], f8[:,::1], i8, i8, i8, UniTuple(i8, 4), i8, i8, f8)")
 def describe(
     features: Floats,
@@ -62,29 +70,41 @@ def describe(
 ) -> None:
     """Write one axis's features, from the position and velocity along it and then across it.
 
-    They are the offset to the leader, the two velocities, and for each acceleration the chance of
-    meeting another body, if the member coasts along the other axis.
+    They are the offset to the leader, the two velocities, the position, the push away from the
+    leader, that from the other members, and how much likelier a collision is after speeding up
+    than after slowing down. Each body is taken to be where its track will be after this step.
     """
     position, velocity, across, drift = motion
     leader_velocity = tracks[LEADER * TRACK + VELOCITY + axis, lane]
     offset = tracks[LEADER * TRACK + PLACE + axis, lane] + leader_velocity - position
-    features[0, lane] = min(max(offset / FAR, -1.0), 1.0)
-    features[1, lane] = velocity / top_speed
-    features[2, lane] = min(max(leader_velocity / top_speed, -1.0), 1.0)
     across, _ = advance(across, drift, 0, size, top_speed)
-    variance = 0.3 + 0.4 * noise
-    for action in range(3):
-        along, _ = advance(position, velocity, action - 1, size, top_speed)
-        risk = 0.0
-        for top in range(0, bodies * TRACK, TRACK):
-            if tracks[top + READINGS, lane]:
-                squared = 0.0
-                for index, own in (axis, along), (1 - axis, across):
-                    ahead = tracks[top + PLACE + index, lane] + tracks[top + VELOCITY + index, lane]
-                    squared += (ahead - own) ** 2
-                if squared < 10 * variance:
-                    risk += math.exp(-squared / (2 * variance)) / (math.tau * variance)
-        features[3 + action, lane] = min(2 * risk, 1.0)
+    faster, _ = advance(position, velocity, 1, size, top_speed)
+    slower, _ = advance(position, velocity, -1, size, top_speed)
+    from_leader = from_others = risk = 0.0
+    for top in range(0, bodies * TRACK, TRACK):
+        if not tracks[top + READINGS, lane]:
+            continue
+        along = tracks[top + PLACE + axis, lane] + tracks[top + VELOCITY + axis, lane]
+        aside = tracks[top + PLACE + 1 - axis, lane] + tracks[top + VELOCITY + 1 - axis, lane]
+        squared = (position - along) ** 2 + (across - aside) ** 2 + 0.01
+        push = (position - along) / math.sqrt(squared) / (1 + squared**2 / 16) / (1 + noise / 2)
+        if top == LEADER * TRACK:
+            from_leader = push
+        else:
+            from_others += push
+        risk += _meeting(faster - along, across - aside, noise)
+        risk -= _meeting(slower - along, across - aside, noise)
+    values = (
+        offset / FAR,
+        velocity / top_speed,
+        leader_velocity / top_speed,
+        2 * position / (size - 1) - 1,
+        from_leader,
+        from_others,
+        2 * risk,
+    )
+    for feature, value in enumerate(values):
+        features[feature, lane] = min(max(value, -1.0), 1.0)
 
 
 class FlockAdapter(Adapter):
