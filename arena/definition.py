@@ -85,6 +85,8 @@ class Arena(ABC, Generic[RulesT]):
     """How often every entrant is asked to practise. With None only learners are, and only once."""
     sparring: ClassVar[tuple[str, ...]] = ()
     """The registered agents that learners practise against: by default, the field."""
+    no_task: ClassVar[str] = "Its actions have no fixed form, and it has no adapter."
+    """Tells a learner's owner why `has_task` said no."""
 
     @abstractmethod
     def game(self, rules: RulesT, seats: int, seed: int) -> Game:

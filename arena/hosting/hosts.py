@@ -253,15 +253,13 @@ class Hosts:
 def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
     """Refuse a registered learner where the rules leave it nothing to practise on."""
     arena = terms.playable_arena()
-    if not has_task(arena, terms.rules):
-        entries = registry().agents(arena).items.values()
-        learners = {entry.reference for entry in entries if entry.is_learner}
-        for entrant in entrants:
-            if entrant.source.target in learners:
-                raise InputError(
-                    f"{entrant.label} is a learner, and {arena.name} has no practice task under "
-                    f"these rules. See `arena list {arena.name}`."
-                )
+    learners = {entry.reference for entry in registry().learners()}
+    for entrant in entrants:
+        if entrant.source.target in learners and not has_task(arena, terms.rules):
+            raise InputError(
+                f"{entrant.label} is a learner, and {arena.name} has no practice task under "
+                f"these rules. {arena.no_task}"
+            )
 
 
 def _check_searchers(terms: Conditions, entrants: Sequence[Entrant]) -> None:

@@ -31,6 +31,8 @@ class PracticeResult(Struct):
 
 
 decode_practice_result = Decoder(PracticeResult)
+NO_PRODUCT = encode(PracticeResult(None, {}, None))
+"""The blob of an agent that does not practise."""
 
 
 def practice_blob(record: PracticeRecord) -> bytes:

@@ -33,6 +33,7 @@ class GridWorld(Arena[GridRules]):
     format = "solo"
     brief: ClassVar[Mapping[str, object]] = {"steps": 6000}
     practice = "seed"
+    no_task = "Each match hides its map. Enter kalman-cmac, or use --preset afrl."
 
     def game(self, rules: GridRules, seats: int, seed: int) -> Game:
         from arena_gridworld.game import GridGame

@@ -41,10 +41,12 @@ class Connect(Request):
     """Play on this connection. The same `fingerprint` as before keeps the player's ranking.
 
     `again` marks a reconnection, which must not displace what the player has entered since.
+    `learner` asks for a practice in an arena that does not offer one to everybody.
     """
 
     fingerprint: Text
     again: bool = False
+    learner: bool = False
 
 
 class GetStandings(Request, tag="standings"):

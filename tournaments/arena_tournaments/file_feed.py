@@ -27,7 +27,6 @@ from arena_tournaments.feed import (
     Split,
     State,
 )
-from arena_tournaments.formats.schedule import format_of
 from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.ranking.curves import score_curves
 from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
@@ -36,6 +35,7 @@ from arena_tournaments.ranking.scores import FAULTS, ROW, SCREENING, Scores, in_
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
 from arena_tournaments.store.logs import Logs, selected_logs
+from arena_tournaments.store.ranked import rank
 from arena_tournaments.store.reader import Reader
 
 PRACTICES_SHOWN = 8
@@ -166,7 +166,7 @@ class FileFeed:
         if self._ranked:
             return self._ranked
         settings, scores = self._settings, self._scores
-        ranking = format_of(settings).rank(scores, no_metrics)
+        ranking = rank(reader, settings, scores, no_metrics)
         curved = [] if settings.points else [line.entrant for line in ranking.standings]
         numbers = {each.label: each.number for each in settings.entrants}
         state = State(

@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 from types import NoneType
 
-from msgspec import Raw
+from msgspec import Raw, structs
 
 from arena.definition import TimeLimits
 from arena.entrants.entrant import Entrant
@@ -106,10 +106,13 @@ class RemotePlayer:
             raise kind(f"{given} does not load: {failed.reason}")
 
     def _connect(self, client: Client, again: bool) -> None:
-        identity = encode((self._entrant.source, sorted(self._entrant.parameters.items())))
-        client.ask(
-            server_messages.Connect(VERSION, hashlib.sha256(identity).hexdigest(), again), NoneType
-        )
+        source = self._entrant.source
+        code = structs.replace(source, learner=False)
+        fingerprint = hashlib.sha256(encode((code, sorted(self._entrant.parameters.items()))))
+        # Where everyone practises, the flag would only make a stored entrant look like a new one.
+        learner = source.learner and not self._terms.playable_arena().practice
+        request = server_messages.Connect(VERSION, fingerprint.hexdigest(), again, learner)
+        client.ask(request, NoneType)
         log.info("Playing %s as %s. Ctrl-C leaves.", self._terms.arena, self._entrant.label)
 
     def _attend(self, connection: Connection) -> None:

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from arena.checks.agent import Verdict, check_entrant
 from arena.entrants.entrant import Entrant
+from arena.entrants.learners import may_learn
 from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import pack, size_limit, unpack
 from arena.errors import InputError, StoppedError
@@ -84,7 +85,8 @@ def _examine(check: UploadCheck) -> CheckedUpload:
         content, packed = pack("the submission", files)
     parameters = convert(decode(upload.parameters), dict[str, Any], "parameter")
     # Whatever the upload says, it is a submission, which `auto` always confines.
-    entrant = Entrant(0, check.label, Source("submission", upload.reference, content), parameters)
+    source = Source("submission", upload.reference, content, learner=may_learn(files))
+    entrant = Entrant(0, check.label, source, parameters)
     blobs = {content: packed}
     with Hosts() as hosts:
         hosts.admit(check.terms, [entrant], blobs.__getitem__)

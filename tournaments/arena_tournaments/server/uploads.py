@@ -68,7 +68,7 @@ class Uploads:
 
     def connect(self, name: str, request: Connect) -> tuple[Entrant, bool]:
         """The player's remote entrant, and whether it is new."""
-        source = Source("remote", "", request.fingerprint)
+        source = Source("remote", "", request.fingerprint, learner=request.learner)
         with Store(self._folder) as store:
             current = store.current(name)
             if current and current.source == source:

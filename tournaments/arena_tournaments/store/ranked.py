@@ -1,18 +1,30 @@
 """The ranking of a results file, as every command and viewer gets it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from arena_tournaments.formats.schedule import format_of
 from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
+from arena_tournaments.ranking.practice import remark_on_practice
 from arena_tournaments.ranking.ranking import Ranking
 from arena_tournaments.ranking.scores import SCREENING, Scores
+from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store.reader import Reader
 
 
 def read_ranking(reader: Reader, with_metrics: bool = True) -> Ranking:
     metrics = partial(read_metrics, reader) if with_metrics else no_metrics
     with reader.snapshot():
-        return format_of(reader.settings()).rank(reader.scores(), metrics)
+        return rank(reader, reader.settings(), reader.scores(), metrics)
+
+
+def rank(
+    reader: Reader, settings: Settings, scores: Scores, metrics: Callable[[Scores], MetricMeans]
+) -> Ranking:
+    """The format's ranking of these scores, with the remark on who has practised."""
+    ranking = format_of(settings).rank(scores, metrics)
+    ranking.remarks += remark_on_practice(ranking.standings, settings.entrants, reader.learners())
+    return ranking
 
 
 def read_metrics(reader: Reader, rows: Scores) -> MetricMeans:

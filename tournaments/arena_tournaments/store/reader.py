@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from arena.entrants.entrant import Entrant
 from arena.errors import InputError
+from arena.match.practice import NO_PRODUCT
 from arena.plans.plan import decode_plan
 from arena.records.frames import unpack_view
 from arena.records.results import Fault, MatchRecord, PracticeRecord, SeatResult, Usage
@@ -324,6 +325,13 @@ class Reader:
             )
             for id, entrant, notes, finished, *fault, log in rows
         ]
+
+    def learners(self) -> set[int]:
+        """The numbers of the entrants whose practice gave a product."""
+        # A product may be large, and SQLite knows a blob's length without reading it.
+        query = """SELECT DISTINCT entrant FROM practices JOIN blobs ON key = id
+                   WHERE fault IS NULL AND length(data) > ?"""
+        return {entrant for (entrant,) in self._db.execute(query, (len(NO_PRODUCT),))}
 
     def logs(self, entrant: int | None = None, faults_only: bool = False) -> Iterator[LogEntry]:
         """The practices and seats that printed or faulted, of one entrant or all, as scheduled."""
