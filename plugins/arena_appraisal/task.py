@@ -1,12 +1,13 @@
 """The practice task: decisions that were recorded in practice games against the sparring pool.
 
 One seller's weight or one buyer's service moves the balance far less than luck does. So each half
-of an action is paid by a measure of its own, and the reward is minus the sum of two regrets:
+of an action is judged by a measure of its own, and the reward is their sum:
 
-- A weight is judged by the seller's next opinions in that era, with the logarithmic score of the
-  noise that the weight stands for.
+- A weight loses the log of the factor between the noise that it stands for and the noise of the
+  seller's next opinions in that era.
 - A service is judged by playing the same game once with each. It earns the profit from that buyer
-  in that era, and an equal share of the rest of the balance.
+  in that era, and an equal share of the rest of the balance. Its gain over the best single service
+  counts in opinion prices per step, from -1 to 1.
 """
 
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from arena_appraisal.rules import PublicRules
 
 GAMES = 15
 DECISIONS = 4000
-"""The most that are kept from one game."""
+"""How many are drawn from each game."""
 HINDSIGHT = 0.95
 """How much less an opinion counts towards a weight's score for each step that it lies ahead."""
 USELESS = 1.6
@@ -52,19 +53,17 @@ def market_task(arena: Arena[Any], rules: PublicRules, seed: int) -> Task:
     """The task under these public rules."""
     sparring_pool(arena)  # The opponents are imported now, before a host confines the learner.
     record = partial(_record, arena, rules, seed)
-    return table_task(record, FEATURES, AppraisalAdapter.actions, 0.0, seed)
+    return table_task(record, FEATURES, AppraisalAdapter.actions, 1.0, seed)
 
 
 def _record(arena: Arena[Any], rules: PublicRules, seed: int) -> tuple[Floats, Floats]:
     pool, rng = sparring_pool(arena), stream(seed, "decisions")
-    features, rewards = [], []
+    features, regrets, earnings = [], [], []
     for number in range(GAMES):
         games = [
             _play(SparringGame(arena, rules, pool, seed, number), service)
             for service in range(SERVICES)
         ]
-        earnings = np.column_stack([game.earnings for game in games])
-        service_regrets = earnings.max(axis=1, keepdims=True) - earnings
         shown = games[number % len(games)]
         counts, squares = hindsight(shown.counts) + TINY, hindsight(shown.squares) + TINY
         # The sellers that are bought from matter most, and theirs are the surest figures.
@@ -72,12 +71,13 @@ def _record(arena: Arena[Any], rules: PublicRules, seed: int) -> tuple[Floats, F
         chosen = rng.choice(len(chances), DECISIONS, p=chances / chances.sum())
         steps, rows = np.unravel_index(chosen, counts.shape)
         noises = np.sqrt(squares[steps, rows] / counts[steps, rows])
-        regrets = weight_regrets(noises)[:, :, None] + service_regrets[
-            rows, None, :
-        ] / max(rules.opinion_price, TINY)
         features.append(shown.features[steps, rows])
-        rewards.append(-regrets.reshape(len(rows), AppraisalAdapter.actions))
-    return np.concatenate(features), np.concatenate(rewards)
+        regrets.append(weight_regrets(noises))
+        earnings.append(np.column_stack([game.earnings[rows] for game in games]))
+    money = np.concatenate(earnings) / max(rules.opinion_price, TINY)
+    gains = (money - money[:, [money.mean(axis=0).argmax()]]).clip(-1, 1)
+    rewards = gains[:, None, :] - np.concatenate(regrets)[:, :, None]
+    return np.concatenate(features), rewards.reshape(len(rewards), -1)
 
 
 def _play(game: SparringGame, service: int) -> Recording:
