@@ -1,6 +1,6 @@
 """The conditions of a match: its arena and rules, its limits and its host."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -43,12 +43,34 @@ class Conditions(Struct, frozen=True):
         arena = self.playable_arena()
         return arena.seat_range(typed_rules(arena, self.rules))
 
+    def side_count(self) -> int | None:
+        """Give how many entrants can share the seats, each with a side, if that takes fewer.
+
+        A game that has no teams is shared between two, who sit in turn.
+        """
+        sides = self._sides()
+        count = max(sides) + 1 if sides else 2
+        return count if count < self.seat_range()[0] else None
+
+    def holders(self, entrants: int) -> Sequence[int]:
+        """Give, for each seat, its entrant's place in a line-up that is too short for the seats."""
+        sides = self._sides()
+        if sides and max(sides) + 1 == entrants:
+            return sides
+        return [seat % entrants for seat in range(self.seat_range()[0])]
+
+    def _sides(self) -> Sequence[int] | None:
+        arena = self.playable_arena()
+        return arena.sides(typed_rules(arena, self.rules))
+
     def check_seats(self, seats: int) -> None:
         fewest, most = self.seat_range()
-        if not fewest <= seats <= most:
+        if not fewest <= seats <= most and seats != (sides := self.side_count()):
             allowed = counted(most, "seat")
             if fewest < most:
                 allowed = f"{fewest} to {allowed}"
+            if sides:
+                allowed += f" or {counted(sides, 'side')}"
             raise InputError(f"{self.arena} has {allowed}, not {seats}")
 
 

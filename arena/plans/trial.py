@@ -22,6 +22,7 @@ class Trial:
     def __init__(self, terms: Conditions, master: str, number: int) -> None:
         self.terms, self.master, self.number = terms, master, number
         self.seed = derive(master, "game", number)
+        self._fewest_seats = terms.seat_range()[0]
         arena = registry().arenas[terms.arena]
         self.practice_seed = derive(master, "practice", number if arena.practice == "seed" else 0)
         self._seat_seeds: list[int] = []
@@ -31,7 +32,11 @@ class Trial:
         """A match. An agent's own seed depends on the trial and its seat alone.
 
         So identical agents meet identical luck, whatever they are called and whoever else enters.
+
+        If there are more seats than entrants, each entrant has an agent in every seat of its side.
         """
+        if len(seating) < self._fewest_seats:
+            seating = [seating[place] for place in self.terms.holders(len(seating))]
         for seat in range(len(self._seat_seeds), len(seating)):
             self._seat_seeds.append(derive(self.master, "agent", self.number, 0, seat))
         seats = [

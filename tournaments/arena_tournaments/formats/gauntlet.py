@@ -17,7 +17,13 @@ from arena.errors import InputError
 from arena.inputs.rules import resolve_rules, typed_rules
 from arena.plans.trial import Trial
 from arena_tournaments.formats.format import Format, FormatOptions, OptionsT, Round
-from arena_tournaments.formats.seating import arena_seats, groups_of, plays_alone, usual_seats
+from arena_tournaments.formats.seating import (
+    arena_seats,
+    by_sides,
+    groups_of,
+    plays_alone,
+    usual_seats,
+)
 from arena_tournaments.ranking.counting import floor_faults
 from arena_tournaments.ranking.scores import Scores
 from arena_tournaments.settings.options import Request
@@ -37,6 +43,9 @@ class AgainstTheHouse(Format[OptionsT]):
         """A round in which each of `entrants` meets every group of the house on these seeds."""
         (fewest, most), house = arena_seats(self.settings), self.settings.house
         seats = usual_seats(self.settings, fewest, most, 1 + len(house))
+        sides = by_sides(self.settings, 1 + len(house))
+        if house and sides and sides > 1 and not self.settings.format_1:
+            seats = sides
         if not house and any(each.house for each in self.settings.entrants):
             raise InputError("none of the opponents finishes a match")
         if house and seats == 1:

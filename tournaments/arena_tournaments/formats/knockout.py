@@ -17,7 +17,7 @@ from arena.entrants.entrant import Entrant
 from arena.errors import InputError
 from arena_tournaments.formats.format import Format, FormatOptions, Round
 from arena_tournaments.formats.round_robin import RoundRobin
-from arena_tournaments.formats.seating import plays_alone, seat_range, solo_group
+from arena_tournaments.formats.seating import by_sides, plays_alone, seat_range, solo_group
 from arena_tournaments.formats.solo import Solo
 from arena_tournaments.ranking.counting import split_screening
 from arena_tournaments.ranking.metrics import Metrics, no_metrics
@@ -96,13 +96,13 @@ class Knockout(Format[KnockoutOptions]):
     @property
     def _alone(self) -> bool:
         """In an arena that is played alone, the two of a tie play the same seeds apart."""
-        arena = self.settings.conditions.playable_arena()
-        alone = plays_alone(arena, self.settings.seats)
-        return alone or (self.settings.seats or seat_range(self.settings)[1]) < 2 + len(
-            self.settings.house
-        )
+        settings = self.settings
+        if plays_alone(settings.conditions.playable_arena(), settings.seats):
+            return True
+        most = settings.seats or seat_range(settings)[1]
+        return most < 2 + len(settings.house) or by_sides(settings, 2) == 1
 
-    def _qualifier(self) -> Format[FormatOptions]:
+    def _qualifier(self) -> Solo | RoundRobin:
         settings = structs.replace(self.settings, format_options={})
         return Solo(settings) if self._alone else RoundRobin(settings)
 
@@ -110,9 +110,10 @@ class Knockout(Format[KnockoutOptions]):
         if self._alone:
             return [solo_group(self.settings, first), solo_group(self.settings, second)]
         house = self.settings.house
-        free = (self.settings.seats or max(seat_range(self.settings)[0], 2 + len(house))) - len(
-            house
-        )
+        if not house and by_sides(self.settings, 2) == 2:
+            return [[first, second]]
+        seats = self.settings.seats or max(seat_range(self.settings)[0], 2 + len(house))
+        free = seats - len(house)
         if free % 2:
             raise InputError(f"the two of a tie cannot share {free} seats evenly. Give --seats.")
         return [[first, second] * (free // 2) + house]

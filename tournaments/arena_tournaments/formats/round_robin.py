@@ -1,6 +1,9 @@
 """The `round-robin` format: every group of entrants plays every seed."""
 
 from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from msgspec import Meta
 
 from arena.entrants.entrant import Entrant
 from arena.plans.trial import Trial
@@ -9,13 +12,23 @@ from arena_tournaments.formats.seating import group_size, groups_of
 from arena_tournaments.ranking.scores import Scores
 
 
-class RoundRobin(Format[FormatOptions]):
+class RoundRobinOptions(FormatOptions, frozen=True):
+    self_play: Annotated[
+        bool, Meta(description="Each entrant also meets copies of itself, as one more group.")
+    ] = False
+
+
+class RoundRobin(Format[RoundRobinOptions]):
+    options_type = RoundRobinOptions
+
     def next_round(self, finished: Sequence[Scores]) -> Round | None:
         if finished:
             return None
         ranked, house, size = self.settings.ranked, self.settings.house, group_size(self.settings)
 
         def groups(trial: Trial) -> Iterator[list[Entrant]]:
-            return ([*group, *house] for group in groups_of(ranked, size, trial))
+            yield from ([*group, *house] for group in groups_of(ranked, size, trial))
+            if self.options.self_play and size > 1:
+                yield from ([entrant] * size + house for entrant in ranked)
 
         return self.round_of(range(self.settings.seeds), groups)

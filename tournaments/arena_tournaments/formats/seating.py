@@ -19,10 +19,20 @@ MOST_GROUPS = 200
 
 
 def arena_seats(settings: Settings) -> tuple[int, int]:
-    """The fewest and the most seats that the rules allow."""
+    """Give the fewest and the most seats that the rules allow, or the sides if the user asked."""
+    fewest, most = settings.conditions.seat_range()
     if settings.seats is not None:
         settings.conditions.check_seats(settings.seats)
-    return settings.conditions.seat_range()
+        if settings.seats < fewest:
+            return settings.seats, settings.seats
+    return fewest, most
+
+
+def by_sides(settings: Settings, present: int) -> int | None:
+    """Give the size of a line-up in which each entrant holds a side, if those `present` need it."""
+    if settings.seats or present >= settings.conditions.seat_range()[0]:
+        return None
+    return settings.conditions.side_count()
 
 
 def seat_range(settings: Settings) -> tuple[int, int]:
@@ -44,6 +54,8 @@ def group_size(settings: Settings) -> int:
     fewest, most = seat_range(settings)
     arena, house = settings.conditions.playable_arena(), len(settings.house)
     seats = usual_seats(settings, fewest, most, len(settings.playing))
+    if sides := by_sides(settings, len(settings.playing)):
+        seats = fewest = max(sides, house + 1)
     if len(settings.playing) < fewest:
         raise InputError(f"{arena.name} needs at least {fewest} entrants, or --format solo")
     return min(seats - house, len(settings.ranked))

@@ -37,15 +37,20 @@ def _options(only: str | None) -> Iterator[click.Option]:
         for field in info.fields:
             extra = getattr(field.type, "extra", None) or {}
             text = (getattr(field.type, "extra_json_schema", None) or {}).get("description", "")
+            kind = type(alternatives(field.type)[0])
+            names = [extra.get("flag", f"--{field.name.replace('_', '-')}"), field.name]
+            text = text if only else f"{name}: {text}"
+            if kind is inspect.BoolType and field.default is False:
+                yield click.Option(names, is_flag=True, default=None, help=text)
+                continue
             if field.default not in (None, NODEFAULT):
                 text += f"  [default: {field.default}]"
-            kind = type(alternatives(field.type)[0])
             yield click.Option(
-                [extra.get("flag", f"--{field.name.replace('_', '-')}"), field.name],
+                names,
                 metavar=extra.get("metavar", "N" if kind is inspect.IntType else "VALUE"),
                 multiple=kind is inspect.DictType,
                 callback=_table if kind is inspect.DictType else _value,
-                help=text if only else f"{name}: {text}",
+                help=text,
             )
 
 
