@@ -110,8 +110,21 @@ class Hosts:
         if stream is not None:
             return StreamPlayer(note_log, None, FrameWire(stream), terms.limits)
         entrant = self._unless_barred(terms, entrant, fetch)
-        load, host = self.load_message(terms, entrant, seed, fetch), self.host_for(terms, entrant)
-        if host == "inline":
+        load = self.load_message(terms, entrant, seed, fetch)
+        player = self._local_player(terms, entrant, load, fetch, note_log, learner)
+        player.log.may_hold_keys = self.host_for(terms, entrant) != "confined"
+        return player
+
+    def _local_player(
+        self,
+        terms: Conditions,
+        entrant: Entrant,
+        load: Load,
+        fetch: Fetch,
+        note_log: NoteLog,
+        learner: bool,
+    ) -> Player:
+        if self.host_for(terms, entrant) == "inline":
             return InlinePlayer(note_log, load)
         if not entrant.source.is_program:
             pipes, child = self.fork(terms, entrant, fetch, learner)

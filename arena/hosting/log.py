@@ -1,6 +1,21 @@
 """What an agent prints, kept within the limit."""
 
+import os
+import re
+
 from arena import limits
+
+_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_SHORTEST_SECRET = 8
+
+
+def without_keys(text: str) -> str:
+    """Replace the keys of this environment, which an unconfined agent may print, by their names."""
+    if text:
+        for name, value in os.environ.items():
+            if len(value) >= _SHORTEST_SECRET and _SECRET_NAME.search(name):
+                text = text.replace(value, f"[{name}]")
+    return text
 
 
 class Log:
@@ -9,6 +24,7 @@ class Log:
     def __init__(self) -> None:
         self._data = bytearray()
         self._dropped = 0
+        self.may_hold_keys = False
 
     def write(self, data: bytes) -> None:
         self._data += data
@@ -21,4 +37,5 @@ class Log:
         if self._dropped:
             gap = f"\n[{self._dropped:,} bytes left out]\n".encode()
             data = data[: limits.LOG // 2] + gap + data[limits.LOG // 2 :]
-        return data.decode(errors="replace")
+        text = data.decode(errors="replace")
+        return without_keys(text) if self.may_hold_keys else text

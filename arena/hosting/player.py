@@ -8,7 +8,7 @@ from arena import limits
 from arena.errors import machine_failure
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.faults import diagnose
-from arena.hosting.log import Log
+from arena.hosting.log import Log, without_keys
 from arena.records.notes import NoteLog
 from arena.records.results import Fault, Stage, Usage
 from arena.text import one_line
@@ -64,7 +64,8 @@ class Player(ABC):
         if fault.refuses_parameters:
             self.refusal = one_line(str(fault), limits.REASON)
         when = f"move {self.moves}" if stage == "move" else stage
-        reason = one_line(f"{when}: {fault}", limits.REASON)
+        cause = without_keys(str(fault)) if self.log.may_hold_keys else str(fault)
+        reason = one_line(f"{when}: {cause}", limits.REASON)
         self.fail(Fault(fault.kind, reason, stage, self.killed))
 
     def fail(self, fault: Fault) -> None:

@@ -19,6 +19,7 @@ from arena_tournaments.formats.schedule import next_round
 from arena_tournaments.running.pool import Pool
 from arena_tournaments.running.resolve import resolve_conditions, resolve_settings
 from arena_tournaments.running.runner import make_pool
+from arena_tournaments.running.trust import check_unambiguous
 from arena_tournaments.settings.options import Request
 
 
@@ -48,6 +49,7 @@ def check_class(request: Request, brief: bool = False) -> ClassCheck:
     request, refused = _without_refused(request)
     blobs: Blobs = {}
     settings = resolve_settings(request, blobs).tournaments()[0]
+    check_unambiguous(request, settings)
     terms = settings.conditions
     if brief:
         terms = resolve_conditions(terms.playable_arena(), request.options, brief=True)
@@ -60,8 +62,11 @@ def check_class(request: Request, brief: bool = False) -> ClassCheck:
     groups = [_group(terms, entrant, seated) for entrant in candidates]
     workers = 1 if len(groups) == 1 else request.options.workers
     # What an inline agent prints must not spoil a document on standard output.
-    with redirect_stdout(sys.stderr), closing(make_pool(settings, workers)) as pool:
-        with Hosts() as hosts:
+    with (
+        redirect_stdout(sys.stderr),
+        closing(make_pool(settings, workers, trust=request.trust)) as pool,
+    ):
+        with Hosts(request.trust) as hosts:
             hosts.admit(terms, settings.entrants, blobs.__getitem__)
         verdicts = check_groups(terms, groups, lambda plans: _perform(pool, plans, blobs), blobs)
     checked = [

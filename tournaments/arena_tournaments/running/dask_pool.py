@@ -5,6 +5,7 @@ Plans, submissions and records travel as bytes, and nothing joins a worker's imp
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -27,14 +28,14 @@ REACH_SECONDS = 5
 _decode_plans: Decoder[list[Plan]] = Decoder(list[Plan])
 _decode_report = Decoder(Report)
 
-_idle: list[Workers] = []
-"""On a Dask worker, the processes that wait for its next task."""
+_idle: defaultdict[tuple[str, ...], list[Workers]] = defaultdict(list)
+"""On a Dask worker, the processes that wait for its next task, by the labels that they trust."""
 
 
 class Cluster:
     """Dask runs a dead worker's tasks again, and the store takes each record once."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, trusted: tuple[str, ...] = ()) -> None:
         try:
             import distributed
         except ImportError:
@@ -45,7 +46,7 @@ class Cluster:
             self._client = distributed.Client(address, timeout=REACH_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError):
             raise InputError(f"no Dask scheduler answers at {address}") from None
-        self._used = False
+        self._used, self._trusted = False, trusted
 
     def perform(
         self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
@@ -70,7 +71,9 @@ class Cluster:
                     blobs[key] = self._client.submit(bytes, fetch(key), pure=False)
                 given = {key: blobs[key] for key in needs}
                 running.add(
-                    self._client.submit(_carry_out, encode(batch), given, token, pure=False)
+                    self._client.submit(
+                        _carry_out, encode(batch), given, token, self._trusted, pure=False
+                    )
                 )
                 room -= 1
             if running.is_empty():
@@ -101,7 +104,9 @@ class Cluster:
             raise InputError(f"the cluster's workers need Arena installed: {error}") from None
 
 
-def _carry_out(encoded: bytes, blobs: dict[str, bytes], token: str | None) -> bytes:
+def _carry_out(
+    encoded: bytes, blobs: dict[str, bytes], token: str | None, trusted: tuple[str, ...]
+) -> bytes:
     plans, began = _decode_plans(encoded), time.perf_counter()
     report = Report([])
 
@@ -109,15 +114,15 @@ def _carry_out(encoded: bytes, blobs: dict[str, bytes], token: str | None) -> by
         report.records += [r for r in records if isinstance(r, MatchRecord) or r.finished]
 
     try:
-        pool = _idle.pop()
+        pool = _idle[trusted].pop()
     except IndexError:
-        pool = Workers(1)
+        pool = Workers(1, trusted)
     try:
         for plan in plans:
             for entrant in plan.entrants():
                 check_installed(entrant)
         pool.perform(plans, blobs.__getitem__, collect, folder_on_worker(token) if token else None)
-        _idle.append(pool)
+        _idle[trusted].append(pool)
     except (InputError, StoppedError) as error:
         pool.close()
         report.error, report.bad_input = f"on the cluster: {error}", isinstance(error, InputError)
@@ -126,6 +131,7 @@ def _carry_out(encoded: bytes, blobs: dict[str, bytes], token: str | None) -> by
 
 
 def _rest() -> None:
-    with suppress(IndexError):
-        while True:
-            _idle.pop().close()
+    for pools in list(_idle.values()):
+        with suppress(IndexError):
+            while True:
+                pools.pop().close()

@@ -1,7 +1,7 @@
 """Adding entrants to a tournament, and removing them. Only what is then missing gets played."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from typing import Any
 
@@ -17,6 +17,7 @@ from arena_tournaments.course.class_list import class_list_for
 from arena_tournaments.results import Results
 from arena_tournaments.running.resolve import stated_path
 from arena_tournaments.running.runner import as_asked, check_installation, check_playable, resume
+from arena_tournaments.running.trust import check_renewed, trusted_labels
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import variants
 from arena_tournaments.store.reader import Reader
@@ -28,13 +29,13 @@ def add(path: str | os.PathLike[str], entrants: Sequence[Given], **options: Any)
 
     The standings are those of a fresh run with the same seed and the whole field.
     """
-    change_field(path, joining=entrants, host=options.get("host"))
+    change_field(path, joining=entrants, host=options.get("host"), trust=options.get("trust", ()))
     return resume(path, **options)
 
 
 def remove(path: str | os.PathLike[str], labels: Sequence[str], **options: Any) -> Results:
     """Rank the tournament as if these entrants had not entered. Nothing stored is deleted."""
-    change_field(path, leaving=labels, host=options.get("host"))
+    change_field(path, leaving=labels, host=options.get("host"), trust=options.get("trust", ()))
     return resume(path, **options)
 
 
@@ -43,6 +44,7 @@ def change_field(
     joining: Sequence[Given] = (),
     leaving: Sequence[str] = (),
     host: Host | None = None,
+    trust: Collection[str] = (),
 ) -> None:
     """Check the new field, and only then store it. `resume` plays it."""
     blobs: Blobs = {}
@@ -57,8 +59,12 @@ def change_field(
         if settings.entrants == stored.entrants:
             return
         settings = structs.replace(settings, nonfinishers=None)
+        check_renewed(settings, trust, host)
+        settings = structs.replace(settings, trusted=trusted_labels(settings, trust))
         check_installation(settings)
-        check_playable(as_asked(settings, host), lambda key: blobs.get(key) or reader.blob(key))
+        check_playable(
+            as_asked(settings, host), lambda key: blobs.get(key) or reader.blob(key), trust
+        )
     with Store(reader.path) as store:
         store.change_field(settings, blobs)
 

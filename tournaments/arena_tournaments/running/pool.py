@@ -65,8 +65,8 @@ def check_installed(entrant: Entrant) -> None:
 class OwnProcess:
     """One plan at a time, where a debugger can reach it."""
 
-    def __init__(self) -> None:
-        self._hosts = Hosts()
+    def __init__(self, trusted: tuple[str, ...] = ()) -> None:
+        self._hosts = Hosts(trusted)
         self._live = LiveWriter()
 
     def perform(
@@ -87,9 +87,9 @@ class OwnProcess:
 class Worker:
     """The pool's end of one worker process."""
 
-    def __init__(self) -> None:
+    def __init__(self, trusted: tuple[str, ...] = ()) -> None:
         self.process, connection = spawn(
-            "arena_tournaments.running.worker", os.environ, str(os.getpid())
+            "arena_tournaments.running.worker", os.environ, str(os.getpid()), *trusted
         )
         self.channel = Channel(connection)
         self.plans: list[Plan] = []
@@ -144,8 +144,8 @@ class Worker:
 class Workers:
     """Up to `size` worker processes. One that dies is replaced, and its plans go out again."""
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, size: int, trusted: tuple[str, ...] = ()) -> None:
+        self._size, self._trusted = size, trusted
         self._workers: list[Worker] = []
         self._returned: deque[Plan] = deque()
         self._deaths: Counter[str] = Counter()
@@ -179,7 +179,7 @@ class Workers:
             if not (plans := again or list(islice(waiting, self._batch))):
                 return
             if idle is None:
-                self._workers.append(idle := Worker())
+                self._workers.append(idle := Worker(self._trusted))
             idle.give(plans, fetch, live=live)
 
     def _hear(self, worker: Worker) -> list[Report]:

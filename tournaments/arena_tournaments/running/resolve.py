@@ -71,6 +71,7 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         format_options=format_options,
         paths=stated,
         class_list=class_list_for(stated),
+        trusted=request.trust,
     )
 
 

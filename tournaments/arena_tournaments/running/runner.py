@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, redirect_stdout
 from itertools import count
 from pathlib import Path
@@ -19,6 +19,7 @@ from arena_tournaments.results import Results, load
 from arena_tournaments.running.pool import OwnProcess, Pool, Workers, check_installed, cores
 from arena_tournaments.running.resolve import resolve_settings
 from arena_tournaments.running.rounds import Progress, play_rounds
+from arena_tournaments.running.trust import check_renewed, check_unambiguous, trusted_labels
 from arena_tournaments.settings.options import Request, make_request
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store.reader import Reader
@@ -37,6 +38,7 @@ def run(
     `arena` is an arena's name or a tournament file. An entrant is typed as on the command line,
     or is a path, an `Agent` class or an `Entry`. The options are the keys of a tournament file:
     `seeds`, `seed`, `rules`, `preset`, `format`, `seats`, `house`, `workers`, `host`, `out`, ...
+    Besides those, `trust` lists the labels of entrants that run unconfined.
     """
     request = make_request(arena, entrants, options)
     asked = request.options
@@ -45,6 +47,7 @@ def run(
         workers=asked.workers,
         cluster=asked.cluster,
         host=asked.host,
+        trust=request.trust,
         progress=progress,
     )
 
@@ -54,7 +57,8 @@ def prepare(request: Request) -> Path:
     blobs: Blobs = {}
     settings = resolve_settings(request, blobs)
     format_of(settings).check()
-    check_playable(settings, blobs.__getitem__)
+    check_unambiguous(request, settings)
+    check_playable(settings, blobs.__getitem__, request.trust)
     if request.options.cluster:
         make_pool(settings, cluster=request.options.cluster).close()
     out = request.options.out
@@ -69,11 +73,11 @@ def prepare(request: Request) -> Path:
     )
 
 
-def check_playable(settings: Settings, fetch: Fetch) -> None:
+def check_playable(settings: Settings, fetch: Fetch, trust: Collection[str] = ()) -> None:
     """Refuse a field that the format cannot schedule, or that the hosts cannot take."""
     next_round(settings, [])
     stored = {each.number: each for each in settings.entrants}
-    with Hosts() as hosts, redirect_stdout(sys.stderr):
+    with Hosts(trusted_labels(settings, trust)) as hosts, redirect_stdout(sys.stderr):
         for own in settings.tournaments():
             hosts.admit(own.conditions, [stored[each.number] for each in own.entrants], fetch)
 
@@ -90,6 +94,7 @@ def resume(
     workers: int | None = None,
     cluster: str | None = None,
     host: Host | None = None,
+    trust: Collection[str] = (),
     progress: Progress | None = None,
 ) -> Results:
     """Play whatever a results file still lacks, here or on the Dask `cluster` at an address."""
@@ -99,20 +104,27 @@ def resume(
         raise InputError(f"{path} holds a server's results. Go on with `arena serve`.")
     if not finished:
         check_installation(settings)
-        pool = make_pool(settings, workers, cluster)
+        check_renewed(settings, trust, host)
+        pool = make_pool(settings, workers, cluster, trust)
         # What an inline agent prints must not spoil a document on standard output.
         with closing(pool), Store(reader.path) as store, redirect_stdout(sys.stderr):
             play_rounds(store, settings, pool, progress or (lambda stage, done, planned: None))
     return load(path)
 
 
-def make_pool(settings: Settings, workers: int | None = None, cluster: str | None = None) -> Pool:
+def make_pool(
+    settings: Settings,
+    workers: int | None = None,
+    cluster: str | None = None,
+    trust: Collection[str] = (),
+) -> Pool:
+    trusted = trusted_labels(settings, trust)
     if cluster:
         from arena_tournaments.running.dask_pool import Cluster
 
-        return Cluster(cluster)
+        return Cluster(cluster, trusted)
     size = workers or (1 if settings.conditions.host == "inline" else cores())
-    return OwnProcess() if size == 1 else Workers(size)
+    return OwnProcess(trusted) if size == 1 else Workers(size, trusted)
 
 
 def check_installation(settings: Settings) -> None:

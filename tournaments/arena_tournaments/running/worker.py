@@ -60,12 +60,16 @@ class Report(Struct):
             raise InputError(self.error) if self.bad_input else StoppedError(self.error)
 
 
-def main(connection: socket.socket, parent: str) -> None:
+def main(connection: socket.socket, parent: str, *trusted: str) -> None:
     """Carry out batches until the pool closes the socket."""
     die_with_parent(int(parent))
     channel, decode_batch = Channel(connection), Decoder(Batch)
     blobs: Blobs = {}
-    with Hosts() as hosts, closing(LiveWriter()) as live, suppress(EOFError, ConnectionError):
+    with (
+        Hosts(trusted) as hosts,
+        closing(LiveWriter()) as live,
+        suppress(EOFError, ConnectionError),
+    ):
         while True:
             batch = decode_batch(channel.receive())
             blobs = batch.blobs if batch.fresh else blobs | batch.blobs

@@ -56,6 +56,8 @@ class Request:
     options: Options
     entrants: list[Entry] = field(default_factory=list)
     house: list[Entry] = field(default_factory=list)
+    trust: tuple[str, ...] = ()
+    """The labels that run unconfined. They are no option, so that no file can name them."""
 
 
 def make_request(
@@ -64,6 +66,7 @@ def make_request(
     """`target` is an arena or a tournament file. What is given beside a file overrides it."""
     given = {key: value for key, value in (given or {}).items() if value is not None}
     house = [*_listed(given.pop("house", ())), *_listed(given.pop("against", ()))]
+    trust = tuple(map(str, _listed(given.pop("trust", ()))))
     if isinstance(axes := given.get("sweep"), Mapping):
         given["sweep"] = {
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
@@ -82,6 +85,7 @@ def make_request(
         _convert(merged),
         parse_entries(entrants) or base.entrants,
         parse_entries(house) or base.house,
+        trust,
     )
 
 
@@ -108,6 +112,8 @@ def _convert(values: Mapping[str, Any]) -> Options:
 def _read_file(path: Path) -> Request:
     document, folder = read_document(path), path.parent
     try:
+        if "trust" in document:
+            raise InputError("a file cannot have an entrant run unconfined. Give --trust LABEL.")
         if "against" in document and "house" not in document:
             document["house"] = document.pop("against")
         options = _convert(document)

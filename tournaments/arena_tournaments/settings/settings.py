@@ -40,6 +40,8 @@ class Settings(Struct, frozen=True):
     """The students behind the entrants, if `arena collect` made their folders."""
     nonfinishers: tuple[int, ...] | None = None
     """The entrants that never finish a match, and so play no more. None until that is known."""
+    trusted: tuple[str, ...] = ()
+    """The labels that were given to `--trust`. This is a record, and never grants anything."""
     format_1: bool = False
     """Whether the schedule was made under format 1. It then stands as it was stored."""
 

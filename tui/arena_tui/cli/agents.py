@@ -38,7 +38,8 @@ def new(arena: str, file: Path) -> None:
 @click.argument("match")
 @click.argument("entrant")
 @options.host
-def debug(results: Path, match: str, entrant: str, host: Any) -> None:
+@options.trust
+def debug(results: Path, match: str, entrant: str, host: Any, trust: tuple[str, ...]) -> None:
     """Rerun one agent on what it saw in a match.
 
     MATCH is the start of a match's id. With --host inline, a crash opens Python's debugger there.
@@ -51,7 +52,7 @@ def debug(results: Path, match: str, entrant: str, host: Any) -> None:
     from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import say
 
-    with Reader(results) as reader, Hosts() as hosts:
+    with Reader(results) as reader, Hosts(trust) as hosts:
         record = reader.record(reader.find(match))
         seats = [index for index, seat in enumerate(record.seats) if seat.label == entrant]
         if not seats:

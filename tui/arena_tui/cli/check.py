@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 )
 @options.workers
 @options.hosting
+@options.trust
 @options.as_json
 def check(
     arena: str, entrants: tuple[str, ...], brief: bool | None, as_json: bool, **given: Any

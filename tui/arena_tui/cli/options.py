@@ -48,6 +48,12 @@ host = click.option(
     type=click.Choice(["auto", "confined", "process", "inline"], case_sensitive=False),
     help="Where agents run. The default, auto, confines all but Arena's own.",
 )
+trust = click.option(
+    "--trust",
+    metavar="LABEL",
+    multiple=True,
+    help="Run this entrant unconfined, with the network and your environment.",
+)
 rules = together(
     click.option("--preset", metavar="NAME", help="A named set of rule values."),
     click.option(

@@ -10,7 +10,7 @@ from arena_tui.cli.format_options import FormatCommand
 from arena_tui.cli.watch import watch_option, watched
 
 _going_on = options.together(
-    options.workers, options.cluster, options.host, watch_option, options.as_json
+    options.workers, options.cluster, options.host, options.trust, watch_option, options.as_json
 )
 
 
@@ -33,6 +33,7 @@ _going_on = options.together(
 @options.workers
 @options.cluster
 @options.hosting
+@options.trust
 @options.out
 @watch_option
 @options.as_json
@@ -64,6 +65,7 @@ def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **giv
 @options.sweep
 @options.workers
 @options.hosting
+@options.trust
 @options.out
 @options.as_json
 def compare(arena: str, a: str, b: str, as_json: bool, **given: Any) -> None:
@@ -94,7 +96,7 @@ def add(results: Path, entrants: tuple[str, ...], **given: Any) -> None:
     """
     from arena_tournaments.running.field import change_field
 
-    change_field(results, joining=entrants, host=given["host"])
+    change_field(results, joining=entrants, host=given["host"], trust=given["trust"])
     play(results, **given)
 
 
@@ -106,7 +108,7 @@ def remove(results: Path, labels: tuple[str, ...], **given: Any) -> None:
     """Rank a tournament as if these entrants had not entered. Nothing stored is deleted."""
     from arena_tournaments.running.field import change_field
 
-    change_field(results, leaving=labels, host=given["host"])
+    change_field(results, leaving=labels, host=given["host"], trust=given["trust"])
     play(results, **given)
 
 
@@ -119,7 +121,7 @@ def _start(
     request = make_request(arena, entrants, given)
     asked = request.options
     going_on = {"workers": asked.workers, "cluster": asked.cluster, "host": asked.host}
-    play(prepare(request), as_json, watch, **going_on)
+    play(prepare(request), as_json, watch, trust=request.trust, **going_on)
 
 
 def play(path: Path, as_json: bool, watch: bool = False, **given: Any) -> None:
@@ -141,7 +143,8 @@ def play(path: Path, as_json: bool, watch: bool = False, **given: Any) -> None:
         with watched(path) if watch else progress_bar(moving) as progress:
             results = arena_tournaments.resume(path, progress=progress, **given)
     except KeyboardInterrupt:
-        again = command("resume", path) + ("" if host == "auto" else f" --host {host}")
+        trust = [word for label in given.get("trust", ()) for word in ("--trust", label)]
+        again = command("resume", path, *trust) + ("" if host == "auto" else f" --host {host}")
         remark(f"Stopped. Go on with: {again}")
         raise SystemExit(130) from None
     show_to_organiser(results, as_json)
