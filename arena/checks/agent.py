@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from arena.checks.advice import advice
 from arena.definition import Arena
-from arena.entrants.entrant import Entrant, resolve_entrants
+from arena.entrants.entrant import AGAIN, Entrant, resolve_entrants
 from arena.entrants.source import Blobs
 from arena.entrants.submission import unpack
 from arena.entrants.syntax import parse_entries
@@ -99,7 +99,7 @@ def check_groups(
 
 def _renamed(group: Sequence[Entrant]) -> list[Entrant]:
     """Under another label, the entrant's match and practice are not taken for those just done."""
-    again = structs.replace(group[0], label=f"{group[0].label} again")
+    again = structs.replace(group[0], label=group[0].label + AGAIN)
     return [again if each is group[0] else each for each in group]
 
 

@@ -15,6 +15,9 @@ from arena.errors import InputError
 from arena.inputs.convert import convert
 from arena.text import one_line, printable
 
+AGAIN = "\tagain"
+"""Added to a label, this makes a plan differ from the entrant's last. No label holds a tab."""
+
 
 class Entrant(Struct, frozen=True):
     """An agent with parameters and a label."""

@@ -11,13 +11,14 @@ from typing import Self, get_args
 from msgspec import structs
 
 from arena.catalogue.registry import registry
-from arena.entrants.entrant import Entrant
+from arena.entrants.entrant import AGAIN, Entrant
 from arena.entrants.source import Fetch, Source
 from arena.errors import InputError, unknown
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.faults import FaultError
 from arena.hosting.inline_player import InlinePlayer
 from arena.hosting.log import Log
+from arena.hosting.needs import check_learners, check_searchers
 from arena.hosting.player import Player
 from arena.hosting.players import Players
 from arena.hosting.process.fork_client import Child, ForkClient, cannot_confine
@@ -32,7 +33,7 @@ from arena.hosting.sandbox.scratch import erase
 from arena.hosting.stream_player import StreamPlayer
 from arena.hosting.submissions import Submissions
 from arena.hosting.wire import FrameWire
-from arena.inputs.rules import has_task, public_rules, typed_public_rules
+from arena.inputs.rules import public_rules
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog
 from arena_protocols.framing import Pipes
@@ -94,7 +95,8 @@ class Hosts:
     def host_for(self, terms: Conditions, entrant: Entrant) -> Host:
         """Give where a local entrant runs."""
         host = host_of(entrant.source, terms.host)
-        return "process" if host == "confined" and entrant.label in self._trusted else host
+        is_trusted = entrant.label.removesuffix(AGAIN) in self._trusted
+        return "process" if host == "confined" and is_trusted else host
 
     def open(
         self,
@@ -209,8 +211,8 @@ class Hosts:
 
         An agent that merely fails to load is not refused. It will fault in its matches.
         """
-        _check_learners(terms, entrants)
-        _check_searchers(terms, entrants)
+        check_learners(terms, entrants)
+        check_searchers(terms, entrants)
         self.check_tools(entrants, fetch)
         for entrant in entrants:
             if self.host_for(terms, entrant) == "confined":
@@ -261,28 +263,3 @@ class Hosts:
     def _unpacked(self) -> Submissions:
         self._submissions = self._submissions or Submissions(self._folder() / "submissions")
         return self._submissions
-
-
-def _check_learners(terms: Conditions, entrants: Sequence[Entrant]) -> None:
-    """Refuse a registered learner where the rules leave it nothing to practise on."""
-    arena = terms.playable_arena()
-    learners = {entry.reference for entry in registry().learners()}
-    for entrant in entrants:
-        if entrant.source.target in learners and not has_task(arena, terms.rules):
-            raise InputError(
-                f"{entrant.label} is a learner, and {arena.name} has no practice task under "
-                f"these rules. {arena.no_task}"
-            )
-
-
-def _check_searchers(terms: Conditions, entrants: Sequence[Entrant]) -> None:
-    """Refuse a registered agent that needs a forward model where there is none."""
-    arena = terms.playable_arena()
-    entries = registry().agents(arena).items.values()
-    searchers = {entry.reference for entry in entries if entry.needs == "forward model"}
-    for entrant in entrants:
-        searches = entrant.source.target in searchers
-        if searches and not arena.has_forward_model(typed_public_rules(arena, terms.rules)):
-            raise InputError(
-                f"{entrant.label} needs a forward model, which these rules of {arena.name} lack"
-            )

@@ -9,14 +9,18 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
-from arena.arrays import Flags, Floats, Ints
+from arena.arrays import Flags, Floats, Ints, layout
 
-Buyers = Annotated[Ints, Meta(description="The seat that asks")]
-Sellers = Annotated[Ints, Meta(description="The seat that was asked")]
-Subjects = Annotated[Ints, Meta(description="The seat that the question is about")]
-Eras = Annotated[Ints, Meta(description="The era, from 0")]
+Buyers = Annotated[Ints, layout("i8", "rows"), Meta(description="The seat that asks")]
+Sellers = Annotated[Ints, layout("i8", "rows"), Meta(description="The seat that was asked")]
+Subjects = Annotated[
+    Ints, layout("i8", "rows"), Meta(description="The seat that the question is about")
+]
+Eras = Annotated[Ints, layout("i8", "rows"), Meta(description="The era, from 0")]
 Asked = Annotated[
-    Ints | None, Meta(description="Only in an open market: which of this seat's names was asked")
+    Ints | None,
+    layout("i8", "rows"),
+    Meta(description="Only in an open market: which of this seat's names was asked"),
 ]
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...])
@@ -43,8 +47,10 @@ class Paintings(Columns, frozen=True):
     """This seat's paintings of the last step."""
 
     eras: Eras
-    values: Annotated[Floats, Meta(description="The true value")]
-    appraisals: Annotated[Floats, Meta(description="What the client was told")]
+    values: Annotated[Floats, layout("f8", "rows"), Meta(description="The true value")]
+    appraisals: Annotated[
+        Floats, layout("f8", "rows"), Meta(description="What the client was told")
+    ]
 
     def __iter__(self) -> Iterator[Painting]:
         return self._rows(Painting)
@@ -63,11 +69,19 @@ class Opinions(Columns, frozen=True):
     """What came of each opinion that this seat asked for, or ordered from itself, last step."""
 
     sellers: Sellers
-    paintings: Annotated[Ints, Meta(description="The painting's place in last step's list")]
+    paintings: Annotated[
+        Ints, layout("i8", "rows"), Meta(description="The painting's place in last step's list")
+    ]
     eras: Eras
-    delivered: Annotated[Flags, Meta(description="Whether the seller delivered")]
-    values: Annotated[Floats, Meta(description="The value that it delivered, or 0")]
-    errors: Annotated[Floats, Meta(description="|value - true value| / true value")]
+    delivered: Annotated[
+        Flags, layout("b1", "rows"), Meta(description="Whether the seller delivered")
+    ]
+    values: Annotated[
+        Floats, layout("f8", "rows"), Meta(description="The value that it delivered, or 0")
+    ]
+    errors: Annotated[
+        Floats, layout("f8", "rows"), Meta(description="|value - true value| / true value")
+    ]
 
     def __iter__(self) -> Iterator[Opinion]:
         return self._rows(Opinion)
@@ -93,9 +107,15 @@ class Reputations(Columns, frozen=True):
     sellers: Sellers
     subjects: Subjects
     eras: Eras
-    values: Annotated[Floats, Meta(description="By custom 0 to 1, but anything within ±1e12")]
+    values: Annotated[
+        Floats,
+        layout("f8", "rows"),
+        Meta(description="By custom 0 to 1, but anything within ±1e12"),
+    ]
     withheld: Annotated[
-        Ints, Meta(description="Not a column: the seller of each request accepted but unanswered")
+        Ints,
+        layout("i8", "withheld"),
+        Meta(description="Not a column: the seller of each request accepted but unanswered"),
     ]
 
     def __iter__(self) -> Iterator[Reputation]:
@@ -114,7 +134,9 @@ class Certainties(Columns, frozen=True):
     sellers: Sellers
     eras: Eras
     values: Annotated[
-        Floats, Meta(description="If true, 1 - the seller's expertise, but anything within ±1e12")
+        Floats,
+        layout("f8", "rows"),
+        Meta(description="If true, 1 - the seller's expertise, but anything within ±1e12"),
     ]
 
     def __iter__(self) -> Iterator[Certainty]:
@@ -166,7 +188,11 @@ class Orders(Columns, frozen=True):
 
     buyers: Buyers
     eras: Eras
-    values: Annotated[Floats, Meta(description="The opinion, or NaN if the request was declined")]
+    values: Annotated[
+        Floats,
+        layout("f8", "rows"),
+        Meta(description="The opinion, or NaN if the request was declined"),
+    ]
     names: Asked = None
 
     def __iter__(self) -> Iterator[Order]:
@@ -181,7 +207,11 @@ class ChooseNames(Phase, frozen=True, tag="choose_names"):
     """In an open market, every seat gets this before a step opens."""
 
     step: Annotated[int, Meta(description="Steps finished so far")]
-    names: Annotated[Ints, Meta(description="The names that this seat holds, the oldest first")]
+    names: Annotated[
+        Ints,
+        layout("i8", "own names"),
+        Meta(description="The names that this seat holds, the oldest first"),
+    ]
     unused: Annotated[int, Meta(description="How many more names it may take in this match")]
 
 
@@ -190,14 +220,22 @@ class AskReputations(Phase, frozen=True, tag="ask_reputations"):
 
     step: Annotated[int, Meta(description="Steps finished so far")]
     balance: Annotated[float, Meta(description="This seat's money, with this step's fees")]
-    expertise: Annotated[Floats, Meta(description="This seat's noise by era; lower is better")]
-    paintings: Annotated[Ints, Meta(description="The era of each painting to appraise")]
+    expertise: Annotated[
+        Floats, layout("f8", "eras"), Meta(description="This seat's noise by era; lower is better")
+    ]
+    paintings: Annotated[
+        Ints, layout("i8", "paintings"), Meta(description="The era of each painting to appraise")
+    ]
     results: Annotated[Results, Meta(description="How the last step went")]
     names: Annotated[
-        Ints | None, Meta(description="Only in an open market: the names that this seat holds")
+        Ints | None,
+        layout("i8", "own names"),
+        Meta(description="Only in an open market: the names that this seat holds"),
     ] = None
     present: Annotated[
-        Flags | None, Meta(description="Only in an open market: whether anybody holds each name")
+        Flags | None,
+        layout("b1", "names"),
+        Meta(description="Only in an open market: whether anybody holds each name"),
     ] = None
 
 

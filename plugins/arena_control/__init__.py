@@ -12,6 +12,7 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from arena import AgentEntry, Arena, Game, ModelBuilder, StudyEntry, TimeLimits, View, hookimpl
+from arena.arrays import layout
 from arena.scene import Scene
 from arena_control.drawing import draw_car, draw_pole
 from arena_control.rules import CAR_STEPS, CarObservation, ControlRules, PoleObservation, PoleRules
@@ -31,7 +32,9 @@ class MountainCar(Arena[ControlRules]):
     presets: ClassVar[Mapping[str, Mapping[str, object]]] = {"afrl": {"starts": "fixed"}}
     observation = CarObservation
     action = Annotated[
-        NDArray[np.int64], Meta(description="For each car: 0 reverses, 1 coasts, 2 drives forward")
+        NDArray[np.int64],
+        layout("i8", "cars"),
+        Meta(description="For each car: 0 reverses, 1 coasts, 2 drives forward"),
     ]
     seats = (1, 1)
     field = FIELD
@@ -77,7 +80,9 @@ class DoublePole(Arena[PoleRules]):
     brief: ClassVar[Mapping[str, object]] = {"steps": 500}
     observation = PoleObservation
     action = Annotated[
-        NDArray[np.int64], Meta(description="For each cart: 0 pushes left, 1 not at all, 2 right")
+        NDArray[np.int64],
+        layout("i8", "carts"),
+        Meta(description="For each cart: 0 pushes left, 1 not at all, 2 right"),
     ]
     seats = (1, 1)
     field = FIELD

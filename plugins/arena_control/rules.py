@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from arena import Rules
+from arena.arrays import layout
 
 ACTIONS = 3
 TRAINING = 100
@@ -50,9 +51,15 @@ Time = Annotated[int, Meta(description="Steps so far")]
 
 class CarObservation(Struct, frozen=True, gc=False):
     time: Time
-    state: Annotated[NDArray[np.float64], Meta(description="A row per car: position, velocity")]
+    state: Annotated[
+        NDArray[np.float64],
+        layout("f8", "cars", 2),
+        Meta(description="A row per car: position, velocity"),
+    ]
     running: Annotated[
-        NDArray[np.bool_], Meta(description="Whether each car has yet to reach the goal")
+        NDArray[np.bool_],
+        layout("b1", "cars"),
+        Meta(description="Whether each car has yet to reach the goal"),
     ]
 
 
@@ -60,8 +67,13 @@ class PoleObservation(Struct, frozen=True, gc=False):
     time: Time
     state: Annotated[
         NDArray[np.float64],
+        layout("f8", "carts", 6),
         Meta(
             description="A row per cart: x, v, then angle and spin of the long and the short pole"
         ),
     ]
-    running: Annotated[NDArray[np.bool_], Meta(description="Whether each cart has yet to fail")]
+    running: Annotated[
+        NDArray[np.bool_],
+        layout("b1", "carts"),
+        Meta(description="Whether each cart has yet to fail"),
+    ]

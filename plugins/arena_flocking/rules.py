@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from arena import Rules
+from arena.arrays import layout
 
 LEADER = 0
 """The leader's row in an observation. The member in seat `i` has row `i + 1`."""
@@ -153,15 +154,21 @@ class Observation(Struct, frozen=True, gc=False):
     """What one member knows at the start of a step."""
 
     step: Annotated[int, Meta(ge=0, description="Steps flown so far")]
-    position: Annotated[NDArray[np.int64], Meta(description="This member's cell, as (x, y)")]
-    velocity: Annotated[NDArray[np.int64], Meta(description="This member's (vx, vy)")]
+    position: Annotated[
+        NDArray[np.int64], layout("i8", 2), Meta(description="This member's cell, as (x, y)")
+    ]
+    velocity: Annotated[
+        NDArray[np.int64], layout("i8", 2), Meta(description="This member's (vx, vy)")
+    ]
     noise: Annotated[float, Meta(ge=0, description="Standard deviation of this match's readings")]
     readings: Annotated[
         NDArray[np.float64],
+        layout("f8", "bodies", 2),
         Meta(description="A noisy (x, y) per body: the leader, then each seat. Zero if unseen"),
     ]
     visible: Annotated[
         NDArray[np.bool_],
+        layout("b1", "bodies"),
         Meta(description="Whether each body is in view. False for this member itself"),
     ]
 

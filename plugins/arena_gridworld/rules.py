@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from arena import Rules
+from arena.arrays import layout
 
 SIDE = 5
 STATES = SIDE * SIDE
@@ -33,12 +34,15 @@ class GridRules(Rules, frozen=True):
 class Observation(Struct, frozen=True, gc=False):
     step: Annotated[int, Meta(description="Moves made so far")]
     states: Annotated[
-        NDArray[np.int64], Meta(description="Where each of this seat's walkers is, from 0 to 24")
+        NDArray[np.int64],
+        layout("i8", "walkers"),
+        Meta(description="Where each of this seat's walkers is, from 0 to 24"),
     ]
     reward: Annotated[
         float, Meta(description="What all walkers of all seats earned by the last move; 0 at first")
     ]
     local_rewards: Annotated[
         NDArray[np.float64] | None,
+        layout("f8", "walkers"),
         Meta(description="What each of this seat's walkers earned by it, if the rules reveal that"),
     ] = None

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from arena import Rules
+from arena.arrays import layout
 
 MOST_SEATS = 100
 
@@ -39,6 +40,7 @@ class Observation(Struct, frozen=True, gc=False):
     legal: Annotated[list[int], Meta(description="The actions that this seat may play now")]
     tensor: Annotated[
         NDArray[np.float32],
+        layout("f4", "features"),
         Meta(description="What this seat knows, as a flat array; empty if the game offers none"),
     ]
     text: Annotated[str, Meta(description="The same as text; empty if the game offers none")]

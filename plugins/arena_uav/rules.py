@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from arena import Rules
+from arena.arrays import layout
 from arena_uav.scenario import LONGEST_HORIZON, MOST_NODES, MOST_UAVS, PAPER, Scenario
 
 HORIZON = 8
@@ -48,18 +49,33 @@ class UavRules(Rules, frozen=True):
 class Observation(Struct, frozen=True, gc=False):
     episode: Annotated[int, Meta(description="Missions finished so far")]
     time: Annotated[int, Meta(description="Moves made in this mission; the next lands at time + 1")]
-    nodes: Annotated[NDArray[np.int64], Meta(description="Where each of this seat's UAVs is")]
-    fuel: Annotated[NDArray[np.int64], Meta(description="The fuel that each has left")]
+    nodes: Annotated[
+        NDArray[np.int64],
+        layout("i8", "uavs"),
+        Meta(description="Where each of this seat's UAVs is"),
+    ]
+    fuel: Annotated[
+        NDArray[np.int64], layout("i8", "uavs"), Meta(description="The fuel that each has left")
+    ]
     collected: Annotated[
         NDArray[np.bool_],
+        layout("b1", "targets"),
         Meta(description="Whether any team has collected each of the scenario's targets"),
     ]
     rival_nodes: Annotated[
-        NDArray[np.int64], Meta(description="A row of nodes for each other seat, in seat order")
+        NDArray[np.int64],
+        layout("i8", "rivals", "uavs"),
+        Meta(description="A row of nodes for each other seat, in seat order"),
     ]
-    rival_fuel: Annotated[NDArray[np.int64], Meta(description="A row of fuel for each other seat")]
+    rival_fuel: Annotated[
+        NDArray[np.int64],
+        layout("i8", "rivals", "uavs"),
+        Meta(description="A row of fuel for each other seat"),
+    ]
     rival_crashed: Annotated[
-        NDArray[np.bool_], Meta(description="Whether each other seat is out of this mission")
+        NDArray[np.bool_],
+        layout("b1", "rivals"),
+        Meta(description="Whether each other seat is out of this mission"),
     ]
 
 
