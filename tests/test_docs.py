@@ -1,7 +1,8 @@
 """The manual's examples run, and its links lead somewhere.
 
 A page's blocks run in order in one empty folder. One marked `file=NAME` is saved, and `sh` and
-`python` ones are run. One marked `untested` needs a terminal, a second machine or minutes.
+`python` ones are run. One marked `untested` needs a terminal, a second machine or minutes. Those
+marked `story` are run by a test of their own, which also looks at what they give.
 """
 
 import os

@@ -19,6 +19,7 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _NAME = re.compile(r"(?:^|[,(])\s*(\w+(?:\.\w+){0,20})")
+_LOOK_UP = re.compile(r"""agent_class\(\s*["']([\w-]+)["'],\s*["']([\w-]+)["']""")
 _COMMENT = re.compile(r"#.*")
 _SETS_VARIABLE = re.compile(
     r"""environ(?:\[["'](\w+)["']\]\s*=(?!=)|\.setdefault\(["'](\w+)|\.update\()"""
@@ -69,3 +70,8 @@ def _imported(text: str) -> Iterator[str]:
             yield package
         for name in _NAME.findall(listed):
             yield f"{package}.{name}" if package else name
+    for arena, name in _LOOK_UP.findall(text):
+        if found_arena := registry().arenas.items.get(arena):
+            entry = registry().agents(found_arena).items.get(name)
+            if entry:
+                yield entry.reference.partition(":")[0]

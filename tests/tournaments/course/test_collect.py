@@ -1,3 +1,4 @@
+import csv
 import zipfile
 from pathlib import Path
 
@@ -117,3 +118,23 @@ def test_bad_input_writes_nothing(cli, words, message):
     Path("kept/marks.csv").touch()
     assert message in cli("collect", *words, status=2).stderr
     assert sorted(map(str, Path().rglob("*"))) == ["download.zip", "kept", "kept/marks.csv"]
+
+
+def test_the_mark_sheet_keeps_two_classes_apart_and_takes_a_late_student(cli, write_agent):
+    agent = Path(write_agent()).read_text()
+    for folder, name, roster in [("a", "Li", "Li,=1+1\nBo,2"), ("b", "Cy", "Cy,3\nLi,4")]:
+        source = download({f"{name}_9_assignsubmission_file_/agent.py": agent})
+        collected(cli, source, f"name,id\n{roster}", folder)
+
+    def sheet():
+        rows = csv.DictReader(cli("standings", "r.db", "--csv").stdout.splitlines())
+        return {row["entrant"]: (row["id"], row["score"], row["note"]) for row in rows}
+
+    quick = ["--seeds", 1, "--set", "rounds=1", "--host", "inline", "--out", "r.db"]
+    cli("run", "dilemma", "a/*", "b/*", *quick)
+    absent = "", "handed in nothing"
+    expected = {"Li": ("'=1+1", "3.0", ""), "Cy": ("3", "3.0", ""), "Li (4)": ("4", *absent)}
+    assert sheet() == expected | {"Bo": ("2", *absent)}
+    write_agent(name="a/Bo/agent.py")
+    cli("add", "r.db", "a/Bo", "--host", "inline")
+    assert sheet() == expected | {"Bo": ("2", "3.0", "")}

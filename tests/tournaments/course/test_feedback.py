@@ -42,7 +42,7 @@ def results(workspace):
     for name, move in {"ann": 0, "bo": 0, "cy": 1}.items():
         Path(f"{name}.py").write_text(AGENT.replace("NAME", name).replace("MOVE", str(move)))
         entrants.append(f"{name}.py,word={name}_parameter")
-    options = {"seeds": 1, "seed": "master-seed", "host": "inline", "rules": {"rounds": 10}}
+    options = {"seeds": 1, "seed": "master-seed", "workers": 1, "rules": {"rounds": 10}}
     return run("dilemma", [*entrants, "<b>=cooperator"], out="class.db", **options)
 
 

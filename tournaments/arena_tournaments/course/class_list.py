@@ -1,5 +1,6 @@
 """Who is in a class. `collect` saves the list beside the folders, and a run keeps it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -51,11 +52,19 @@ def class_list_for(paths: Mapping[str, str], known: Sequence[Member] = ()) -> tu
     """
     labels = {Path(split_class(path)[0]): label for label, path in paths.items()}
     members = {member.id or member.label: member for member in known}
-    # A list inside a submission would be the student's own writing.
-    for folder in sorted({path.parent for path in labels} - labels.keys()):
+    entered = {member.id for member in known if member.handed_in}
+    for folder in sorted({path.parent for path in labels}):
         for member in read_class_list(folder):
             if label := labels.get(folder / member.label):
                 members[member.id or label] = structs.replace(member, label=label)
+                entered.add(member.id)
             else:
                 members.setdefault(member.id or member.label, member)
-    return tuple(members.values())
+    # Two classes may each have a student of one name. The label then stays with the entrant.
+    counts = Counter(member.label for member in members.values())
+    return tuple(
+        member
+        if counts[member.label] == 1 or member.id in entered
+        else structs.replace(member, label=f"{member.label} ({member.id})")
+        for member in members.values()
+    )

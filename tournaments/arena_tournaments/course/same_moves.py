@@ -121,7 +121,8 @@ def imitators(
     for number, matches in evidence.items():
         if matches:
             record = reader.record(matches[0].match)
-            openings[record.trial, len(record.seats), matches[0].seat][number] = record
+            seed = decode_plan(record.plan).seed
+            openings[seed, len(record.seats), matches[0].seat][number] = record
     with Hosts() as hosts:
         for agent in built_ins:
             found = [

@@ -127,3 +127,5 @@ def test_imports_are_read_from_the_text():
     imports = imports_of({"agent.py": text.encode(), "helper.py": b"import m\r\n"})
     assert imports.libraries == ["a", "a.b", "d", "d.e", "d.e.f", "d.e.h", "i", "j", "m"]
     assert imports.own_modules == ["arena_appraisal", "arena_appraisal.Appraiser"]
+    imports = imports_of({"agent.py": b"class Mine(agent_class('dilemma', 'random')): pass"})
+    assert imports.own_modules[-1] == "arena_dilemma.agents"
