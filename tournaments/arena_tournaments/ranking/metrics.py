@@ -2,11 +2,12 @@
 
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
+from arena import limits
 from arena_tournaments.ranking.scores import Scores
 
 
@@ -17,16 +18,30 @@ class MetricMeans:
         self._values: dict[int, dict[str, array[float]]] = defaultdict(
             lambda: defaultdict(lambda: array("d"))
         )
+        self._seats: Counter[int] = Counter()
         for _, entrant, metrics in seats:
+            self._seats[entrant] += 1
             own = self._values[entrant]
             for name, value in metrics.items():
                 own[name].append(value)
 
+    def names(self, entrant: int) -> list[str]:
+        """Those that it has in every match, and the commonest of the rest, in order.
+
+        An agent that noted new names in each match would otherwise add columns without end.
+        """
+        counts = {name: len(values) for name, values in sorted(self._values[entrant].items())}
+        always = [name for name, count in counts.items() if count == self._seats[entrant]]
+        others = [name for name, count in counts.items() if count < self._seats[entrant]]
+        others.sort(key=counts.__getitem__, reverse=True)
+        return sorted(always + others[: limits.NOTE_NAMES])
+
     def of(self, entrant: int) -> dict[str, float]:
+        own = self._values[entrant]
         # A power of two scales without rounding, and keeps a sum of huge notes finite.
         return {
-            name: math.fsum((np.array(values) * 2.0**-40).tolist()) / len(values) * 2.0**40
-            for name, values in sorted(self._values[entrant].items())
+            name: math.fsum((np.array(own[name]) * 2.0**-40).tolist()) / len(own[name]) * 2.0**40
+            for name in self.names(entrant)
         }
 
 

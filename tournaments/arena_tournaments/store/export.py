@@ -4,12 +4,14 @@ import csv
 import os
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any, TextIO
 
 from msgspec import json
 
 from arena.entrants.entrant import Entrant
 from arena_tournaments.course.class_list import Member
+from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
@@ -20,6 +22,8 @@ COLUMNS = ("match", "round", "trial", "seat", "entrant", "house", "score", "faul
 HISTORY_COLUMNS = ("version", "current", "counts")
 """Which of the agents entered under its label this is, whether it is still in the field, and
 whether the match counts in the standings."""
+USAGE_COLUMNS = ("mean_move", "longest_move", "cpu_time", "peak_memory")
+"""In seconds and bytes. Results in which every agent ran inline do not have them."""
 STANDING_COLUMNS = ("rank", "entrant", "score", "low", "high", "separated", "matches", "wins")
 
 
@@ -43,9 +47,12 @@ def write_csv(reader: Reader, stream: TextIO, everything: bool = False) -> None:
         fixed = [*COLUMNS, *_swept(settings)[0]]
         if everything or settings.kind == "server":
             fixed += HISTORY_COLUMNS
-        names = {_column(name, fixed) for _, _, metrics in reader.metrics() for name in metrics}
+        usage = USAGE_COLUMNS if reader.usage() else ()
+        metrics = _metric_names(reader)
+        names = {_column(name, [*fixed, *usage]) for own in metrics.values() for name in own}
         theirs = "entrant", *fixed[len(COLUMNS) :]
-        _write(stream, [*fixed, *sorted(names)], _rows(reader, everything), theirs)
+        columns = [*fixed, *sorted(names), *usage]
+        _write(stream, columns, _rows(reader, everything, metrics), theirs)
 
 
 def write_standings(
@@ -91,7 +98,16 @@ def _write(
         writer.writerow(map(row.get, columns))
 
 
-def _rows(reader: Reader, everything: bool) -> Iterator[dict[str, Any]]:
+def _metric_names(reader: Reader) -> dict[int, set[str]]:
+    """The metrics that become columns, by entrant."""
+    means = MetricMeans(reader.metrics())
+    return {number: set(means.names(number)) for number in reader.entrants()}
+
+
+def _rows(
+    reader: Reader, everything: bool, metrics: dict[int, set[str]] | None = None
+) -> Iterator[dict[str, Any]]:
+    metrics, has_usage = metrics or _metric_names(reader), bool(reader.usage())
     entrants, settings = reader.entrants(), reader.settings()
     swept, versions = _swept(settings), _versions(entrants, settings)
     everything = everything or settings.kind == "server"
@@ -112,7 +128,12 @@ def _rows(reader: Reader, everything: bool) -> Iterator[dict[str, Any]]:
         row = dict(zip(COLUMNS, values, strict=True)) | swept[each.point]
         if everything:
             row.update(zip(HISTORY_COLUMNS, (*versions[each.entrant], counts), strict=True))
-        yield row | {_column(name, row): value for name, value in each.metrics.items()}
+        if has_usage:
+            used = each.usage
+            figures = (used.mean_move, used.longest_move, used.cpu, used.memory) if used else ()
+            row.update(zip_longest(USAGE_COLUMNS, figures))
+        own = {name: value for name, value in each.metrics.items() if name in metrics[each.entrant]}
+        yield row | {_column(name, row): value for name, value in own.items()}
 
 
 def _versions(entrants: dict[int, Entrant], settings: Settings) -> dict[int, tuple[int, bool]]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from arena.entrants.entrant import Entrant
 from arena.errors import unknown
-from arena.records.results import Fault
+from arena.records.results import Fault, Usage
 from arena_tournaments.store.reader import LogEntry, Reader
 
 SHOWN = 3
@@ -20,6 +20,8 @@ class Logs(Struct):
     label: str
     entries: list[LogEntry]
     left_out: int = 0
+    usage: Usage | None = None
+    """What it used in all its matches."""
 
 
 def selected_logs(reader: Reader, label: str | None, everything: bool = False) -> Iterator[Logs]:
@@ -29,10 +31,16 @@ def selected_logs(reader: Reader, label: str | None, everything: bool = False) -
         raise unknown("entrant", label, {each.label for each in entrants.values()})
     own = [number for number, each in entrants.items() if each.label == label]
     wanted = chain.from_iterable(map(reader.logs, own)) if own else reader.logs()
+    used = reader.usage(own or None)
     if everything:
         yield from (Logs(entrants[entry.entrant].label, [entry]) for entry in wanted)
-        return
-    yield from a_few_each(wanted, entrants)
+        chosen = {}
+    else:
+        chosen = {each.entries[0].entrant: each for each in a_few_each(wanted, entrants)}
+    for number in sorted(chosen.keys() | used.keys()):
+        logs = chosen.get(number, Logs(entrants[number].label, []))
+        logs.usage = used.get(number)
+        yield logs
 
 
 def a_few_each(wanted: Iterable[LogEntry], entrants: Mapping[int, Entrant]) -> Iterator[Logs]:

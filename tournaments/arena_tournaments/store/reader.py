@@ -231,6 +231,18 @@ class Reader:
             fields: list[Any] = [*row[:9], _decode_metrics(row[9]), _usage(*row[10:])]
             yield StoredSeat(*fields)
 
+    def usage(self, entrants: Sequence[int] | None = None) -> dict[int, Usage]:
+        """What these entrants, or all, used in all their matches. Inline ones are left out."""
+        rows = self._db.execute(
+            """SELECT entrant, sum(moves), total(moves * mean_move) / max(sum(moves), 1),
+                      max(longest_move), sum(cpu), max(memory)
+               FROM seats WHERE moves IS NOT NULL
+               AND (:all OR entrant IN (SELECT value FROM json_each(:entrants)))
+               GROUP BY entrant""",
+            {"all": entrants is None, "entrants": json.encode(entrants).decode()},
+        )
+        return {entrant: Usage(*figures) for entrant, *figures in rows}
+
     def numbers(self) -> list[int]:
         """The numbers of the scheduled matches, in their order."""
         rows = self._db.execute(f"SELECT number FROM matches {_SCHEDULED}")

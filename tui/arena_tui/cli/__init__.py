@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from typing import Any
@@ -27,20 +28,31 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # Otherwise a full disk would be found only as Python ends.
         except Exception as error:
-            if "arena.errors" not in sys.modules:
-                raise
-            from arena.errors import InputError, StoppedError
+            from arena.errors import InputError, StoppedError, machine_failure
             from arena.text import printable
 
+            if isinstance(error, OSError):
+                _drop_unwritten_output()
+            error = machine_failure(error) or error
             if not isinstance(error, InputError | StoppedError):
                 raise
             click.echo(f"Error: {printable(str(error), keep=chr(10))}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
+        return result
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+
+def _drop_unwritten_output() -> None:
+    """If standard output cannot be written, keep Python from trying again as it ends."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(
@@ -78,6 +90,9 @@ class Commands(click.Group):
 @click.version_option(package_name="arena-testbed")
 def main() -> None:
     """Run fair, repeatable tournaments between agents. Start with `arena run dilemma`."""
+    # Labels may hold any character, and what is exported must not depend on the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
     # Matches run side by side, and numpy's idle threads would spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Python's last search for garbage takes a tenth of a short command, and frees nothing of use.

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 from rich.cells import cell_len
 
+from arena.records.usage import describe_usage
 from arena.scene import Matrix, Scene, Table
 from arena.text import counted, one_line, printable
 from arena_tournaments.course.remarks import remarks_on_results
@@ -149,9 +150,11 @@ def show_studies(summaries: Mapping[str, str], as_json: bool) -> None:
 
 def show_logs(groups: Iterable[Logs], path: Path | None) -> None:
     """`path` is the results file, if it is here to debug from."""
-    shown = False
+    shown, used = False, []
     for group in groups:
-        shown = True
+        shown = shown or bool(group.entries)
+        if group.usage:
+            used.append((group.label, describe_usage([group.usage])))
         for entry in group.entries:
             where = f"match {entry.match}" if entry.match else "practice"
             why = f", {entry.fault.reason} ({entry.fault.kind})" if entry.fault else ""
@@ -165,3 +168,7 @@ def show_logs(groups: Iterable[Logs], path: Path | None) -> None:
             say(f"{group.label} has {group.left_out:,} more logs; --all shows them.\n")
     if not shown:
         say("No agent printed anything or faulted.")
+    if used:
+        say("What each agent used, in all its matches:")
+        width = max(len(label) for label, _ in used)
+        say("\n".join(f"  {label:{width}}  {text}" for label, text in used))

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import Log
 
+from arena.records.usage import describe_usage
 from arena.scene import Scene, Series, Table
 from arena.text import counted, printable
 from arena_tournaments.feed import Details, Split
@@ -117,7 +118,8 @@ class EntrantScreen(BaseScreen):
         if (lines := list(_log_lines(details))) != self._log_lines:
             self._log_lines = lines
             self.logs.clear().write_lines(lines)
-            self.logs.set_class(len(lines) == 1, "brief")
+            self.logs.set_class(not (details.logs and details.logs.entries), "brief")
+            self.logs.set_class(bool(details.logs and details.logs.usage), "used")
 
     def _scene(self, details: Details) -> Scene:
         if not details.seats:
@@ -169,6 +171,8 @@ def _log_lines(details: Details) -> Iterator[str]:
     if details.logs is None:
         yield "Only its owner may read its logs."
         return
+    if details.logs.usage:
+        yield f"Used: {describe_usage([details.logs.usage])}"
     if not details.logs.entries:
         yield "It printed nothing, and never faulted."
     for entry in details.logs.entries:
