@@ -6,16 +6,16 @@ Rules can come from a stranger's results file, so they may name no file for Open
 import difflib
 import math
 import re
+import threading
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pyspiel
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
 from arena import Choices, InputError, probe
-from arena_openspiel.rules import MOST_SEATS, Observation, SpielRules
+from arena_openspiel.rules import MOST_SEATS, SpielRules
 
 Type = pyspiel.GameType
 
@@ -54,18 +54,20 @@ class Kind:
         # Where something is hidden, an information state also holds what the seat saw earlier.
         recalls_text = not perfect and facts.provides_information_state_string
         recalls_tensor = not perfect and facts.provides_information_state_tensor
-        self._text = None
+        self.text: Any = None
+        """Gives what a seat knows of a state as text, if the game can."""
         if facts.provides_observation_string and not recalls_text:
-            self._text = pyspiel.State.observation_string
+            self.text = pyspiel.State.observation_string
         elif facts.provides_information_state_string:
-            self._text = pyspiel.State.information_state_string
-        self._observer: Any = None
+            self.text = pyspiel.State.information_state_string
+        self._thread = threading.local()
+        self._new_observer: Any = None
         self.shape: tuple[int, ...] = (0,)
         if facts.provides_observation_tensor and not recalls_tensor:
-            self._observer = partial(make_observation, spiel)
+            self._new_observer = partial(make_observation, spiel)
             self.shape = tuple(spiel.observation_tensor_shape())
         elif facts.provides_information_state_tensor:
-            self._observer = partial(make_observation, spiel, INFO_STATE_OBS_TYPE)
+            self._new_observer = partial(make_observation, spiel, INFO_STATE_OBS_TYPE)
             self.shape = tuple(spiel.information_state_tensor_shape())
         if math.prod(self.shape) > LARGEST_TENSOR:
             raise InputError(
@@ -89,20 +91,11 @@ class Kind:
         seeded = self.parameters | dict.fromkeys(names, seed % 2**31)
         return pyspiel.load_game(self.name, seeded).new_initial_state()
 
-    def new_observer(self) -> Any:
-        """Give the buffer that `observe` writes tensors to. Each game needs its own."""
-        return self._observer and self._observer()
-
-    def observe(self, state: Any, seat: int, observer: Any) -> Observation:
-        """Give what OpenSpiel lets this seat know."""
-        if observer:
-            observer.set_from(state, seat)
-        return Observation(
-            state.legal_actions(seat),
-            observer.tensor.copy() if observer else np.zeros(0, np.float32),
-            self._text(state, seat) if self._text else "",
-            state.history() if self.hides_nothing else None,
-        )
+    def observer(self) -> Any:
+        """Give this thread's buffer for tensors, or None if the game has none."""
+        if not hasattr(self._thread, "observer"):
+            self._thread.observer = self._new_observer and self._new_observer()
+        return self._thread.observer
 
     def usual_opening(self) -> int:
         """Give the random turns for a comparison: none, unless it is a board game without luck."""

@@ -1,7 +1,6 @@
 """An OpenSpiel state as a game."""
 
 from collections.abc import Mapping, Sequence, Set
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,17 +36,25 @@ class SpielState(Game):
         else:
             self.turn = (player,) if player >= 0 else ()
 
-    @cached_property
-    def _observer(self) -> Any:
-        return self.kind.new_observer()
-
     def observe(self) -> dict[int, Observation]:
-        return {seat: self.kind.observe(self.state, seat, self._observer) for seat in self.turn}
+        """Give each seat what OpenSpiel lets it know."""
+        kind, state, seen = self.kind, self.state, {}
+        observer = kind.observer()
+        for seat in self.turn:
+            if observer:
+                observer.set_from(state, seat)
+            seen[seat] = Observation(
+                state.legal_actions(seat),
+                observer.tensor.copy() if observer else np.zeros(0, np.float32),
+                kind.text(state, seat) if kind.text else "",
+                state.history() if kind.hides_nothing else None,
+            )
+        return seen
 
     def check(self, seat: int, action: object) -> int:
-        move: int = self.choices.check(action)
+        move: int = action if type(action) is int else self.choices.check(action)
         if move not in (legal := self.state.legal_actions(seat)):
-            raise IllegalActionError(f"action {move} is not legal now: {show(legal)} are")
+            raise IllegalActionError(f"action {show(move)} is not legal now: {show(legal)} are")
         return move
 
     def idle(self, seat: int) -> int:
