@@ -15,7 +15,7 @@ from arena.game import Game
 from arena.hooks import AgentEntry, FormatEntry, StudyEntry, hookimpl
 from arena.intervals import half_width
 from arena.limits import NOTE_NUMBERS
-from arena.probe import probe
+from arena.probe import try_out
 from arena.records.results import Fault, MatchRecord, SeatResult
 from arena.records.view import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
@@ -62,9 +62,9 @@ __all__ = [
     "hookimpl",
     "installed_arenas",
     "judge",
-    "probe",
     "show",
     "stream",
+    "try_out",
 ]
 
 

@@ -19,7 +19,7 @@ WALL_SECONDS = 120
 _REFUSED, _TOO_LARGE = 3, 4
 
 
-def probe(build: Callable[[], object], what: str) -> None:
+def try_out(build: Callable[[], object], what: str) -> None:
     """Raise `InputError` if `build` does, or if it crashes or needs too much memory or time.
 
     A library's options have no stated ranges, and a product of modest ones can be huge, so only a

@@ -14,7 +14,7 @@ from typing import Any
 import pyspiel
 from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
-from arena import Choices, InputError, probe
+from arena import Choices, InputError, try_out
 from arena_openspiel.rules import MOST_SEATS, SpielRules
 
 Type = pyspiel.GameType
@@ -108,11 +108,11 @@ def load_kind(rules: SpielRules) -> Kind:
     """Load a game, or refuse it. With parameters it is first tried in a child process."""
     title = f"{rules.game} with the options {rules.options}" if rules.options else rules.game
     if rules.options or not re.fullmatch(r"\w+", rules.game):
-        probe(partial(_try_out, rules, title), title)
+        try_out(partial(_start_once, rules, title), title)
     return _load(rules, title)
 
 
-def _try_out(rules: SpielRules, title: str) -> None:
+def _start_once(rules: SpielRules, title: str) -> None:
     from arena_openspiel.game import SpielGame
 
     try:

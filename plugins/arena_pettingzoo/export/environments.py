@@ -1,8 +1,8 @@
 """An arena as a PettingZoo parallel environment, and one seat of it as a Gymnasium one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle, islice
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import gymnasium
 import numpy as np
@@ -13,6 +13,7 @@ from pettingzoo import ParallelEnv
 from arena import InputError, SteppedMatches
 from arena_pettingzoo.export.episodes import RENDER_MODES, Episodes
 
+T = TypeVar("T")
 Info = dict[str, Any]
 RENDERING = {"render_modes": RENDER_MODES, "render_fps": 10}
 
@@ -93,7 +94,7 @@ class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
     def close(self) -> None:
         self._episodes.sparring.close()
 
-    def _by_name(self, read: Any) -> dict[str, Any]:
+    def _by_name(self, read: Callable[[int], T]) -> dict[str, T]:
         return {name: read(seat) for seat, name in enumerate(self.possible_agents)}
 
 

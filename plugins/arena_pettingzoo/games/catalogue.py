@@ -20,7 +20,7 @@ import pettingzoo
 from gymnasium import spaces
 from pettingzoo.utils.conversions import parallel_to_aec
 
-from arena import InputError, probe
+from arena import InputError, try_out
 from arena_pettingzoo.games.rules import MOST_SEATS, Option, ZooRules
 from arena_pettingzoo.games.spaces import Box, Discrete, Parts, Space
 
@@ -102,9 +102,9 @@ def seat_names(rules: ZooRules) -> tuple[str, ...]:
 @lru_cache(maxsize=64)
 def checked_names(name: str, options: tuple[tuple[str, Option], ...]) -> tuple[str, ...]:
     if options:
-        with suppress(InputError):  # the game's imports must not count against the probe's limits
+        with suppress(InputError):  # the game's imports must not count against the trial's limits
             make_env(name, {}).close()
-        probe(partial(_names, name, dict(options)), _title(name, dict(options)))
+        try_out(partial(_names, name, dict(options)), _title(name, dict(options)))
     return _names(name, dict(options))
 
 
