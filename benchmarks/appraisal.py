@@ -31,6 +31,10 @@ def rows() -> Iterator[Row]:
         per_match(["honest", "cheat", "simple", "uno", "ams"], 3),
         "ms",
     )
+    strong = ["curator", "rider", "late-betrayer", "bayesian", "uno", "iam"]
+    yield Row("appraisal, the strong field", per_match(strong, 1), "ms")
+    match = partial(play, "appraisal", ["whitewasher", "sybil", "visitor", "uno", "iam"])
+    yield Row("appraisal, an open market", 1e3 * cpu_seconds(partial(match, preset="open")), "ms")
 
     sizes: Mapping[str, tuple[int, dict[str, int]]] = {
         "50 seats": (10, {}),
