@@ -159,6 +159,8 @@ class Contest(Struct):
     rules: dict[str, Any]
     """The public ones."""
     limits: dict[str, float]
+    resources: dict[str, int] = {}
+    """The limits on `memory`, `scratch` and `submission`, in bytes."""
 
 
 class Update(Struct):

@@ -10,7 +10,7 @@ from msgspec import convert
 
 from arena.errors import InputError, MachineError
 from arena.hosting.process.requests import End, Execute, Fork
-from arena.hosting.process.spawn import spawn
+from arena.hosting.process.spawn import allow_many_descriptors, spawn
 from arena.hosting.sandbox.ending import Ending
 from arena_protocols.codec import decode
 from arena_protocols.framing import Channel, Pipes
@@ -38,6 +38,7 @@ class ForkClient:
     """
 
     def __init__(self, root: Path, confines: bool) -> None:
+        allow_many_descriptors()
         names = os.environ.keys() & _TO_FIND_PYTHON if confines else os.environ
         environment = {name: os.environ[name] for name in names}
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 
 from arena.hosting.sandbox import libc
 
@@ -15,6 +16,7 @@ ONE_THREAD = dict.fromkeys(
 """Matches run side by side, so a library's own threads would only fight for the cores."""
 
 _PR_SET_PDEATHSIG = 1
+_DESCRIPTORS = 65_536
 
 
 def spawn(
@@ -40,6 +42,17 @@ def spawn(
             start_new_session=True,
         )
     return process, ours
+
+
+def allow_many_descriptors() -> None:
+    """Raise this process's limit on open files as far as it may, since each seat takes three."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = _DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, _DESCRIPTORS)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def die_with_parent(parent: int) -> None:

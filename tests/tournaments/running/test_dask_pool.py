@@ -1,15 +1,18 @@
 """A real Dask cluster of two worker processes on loopback."""
 
+import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from arena_tournaments import run
 from arena_tournaments.file_feed import FileFeed
-from tests.processes import children
+from tests.processes import children, eventually
 from tests.tournaments.live.held import HELD_DILEMMA, frame_at, held_run
 from tests.tournaments.server.contest import Server
 
@@ -87,3 +90,23 @@ def test_a_missing_scheduler_is_named_before_any_file_is_made(cli, workspace, mo
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         assert "no Dask scheduler" in cli("run", "dilemma", "--cluster", address, status=2).stderr
     assert not list(workspace.iterdir())
+
+
+def test_a_scheduler_without_arena_is_named_in_one_line(workspace, cli):
+    (workspace / "site").mkdir()
+    for path in Path(distributed.__file__).parents[1].iterdir():
+        if "arena" not in path.name:
+            (workspace / "site" / path.name).symlink_to(path)
+    words = "-S -m distributed.cli.dask_scheduler --host 127.0.0.1 --port 0 --no-dashboard"
+    words += " --dashboard-address 127.0.0.1:0 --scheduler-file scheduler.json"
+    environment = os.environ | {"PYTHONPATH": "site"}
+    with subprocess.Popen([sys.executable, *words.split()], env=environment) as scheduler:
+        try:
+            file = Path("scheduler.json")
+            eventually(lambda: file.exists() and file.read_text().endswith("}"))
+            address = json.loads(file.read_text())["address"]
+            error = cli("run", "dilemma", "--cluster", address, status=2).stderr
+        finally:
+            scheduler.kill()
+    assert error.endswith(f"scheduler at {address} needs Arena installed, as its workers do\n")
+    assert not Path("results").exists()

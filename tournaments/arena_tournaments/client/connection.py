@@ -3,7 +3,7 @@
 import time
 from typing import Any, Self, TypeVar
 
-from msgspec import Raw
+from msgspec import Raw, convert
 
 from arena.catalogue.registry import registry
 from arena.checks.agent import Verdict
@@ -13,6 +13,7 @@ from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import MAIN, pack
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, StoppedError
+from arena.limits import Resources
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
@@ -104,12 +105,17 @@ class Client:
             raise InputError(f"this contest needs version {version} of the {name} arena installed")
         return arena
 
+    def resources(self) -> Resources:
+        """The contest's limits on size."""
+        return convert(self.contest.resources, Resources)
+
     def entrant(self, given: Given) -> tuple[Entrant, Blobs]:
         """One agent, under the ticket's name."""
         if self.contest.spectator:
             raise RefusedError("a spectator's ticket cannot enter an agent")
         blobs: Blobs = {}
-        entrants = resolve_entrants(self.arena(), parse_entries([given]), blobs=blobs)
+        size = self.resources().submission
+        entrants = resolve_entrants(self.arena(), parse_entries([given]), blobs=blobs, size=size)
         if len(entrants) != 1:
             raise InputError(f"a ticket enters one agent, and {given} names {len(entrants)}")
         source, parameters = entrants[0].source, entrants[0].parameters

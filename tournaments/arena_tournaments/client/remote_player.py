@@ -83,7 +83,9 @@ class RemotePlayer:
         about = client.contest
         self._entrant, self._blobs = client.entrant(given)
         times = TimeLimits(**about.limits)
-        self._terms = Conditions(about.arena, about.version, about.rules, times, host)
+        self._terms = Conditions(
+            about.arena, about.version, about.rules, times, host, resources=client.resources()
+        )
         if self._entrant.source.is_program:
             try:
                 self._hosts.build(self._terms, self._entrant, self._blobs.__getitem__)

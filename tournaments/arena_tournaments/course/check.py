@@ -84,8 +84,10 @@ def _without_refused(request: Request) -> tuple[Request, list[Checked]]:
     for entry in request.entrants:
         try:
             blobs: Blobs = {}
+            size = request.options.resources().submission
+            entrants = resolve_entrants(arena, [entry], blobs=blobs, size=size)
             with Hosts() as hosts:
-                hosts.check_tools(resolve_entrants(arena, [entry], blobs=blobs), blobs.__getitem__)
+                hosts.check_tools(entrants, blobs.__getitem__)
         except InputError as error:
             if isinstance(entry.source, type) or not exists(path := entry.folder / entry.source):
                 raise

@@ -56,7 +56,8 @@ class Race(AgainstTheHouse[RaceOptions]):
         """Each combination of a candidate's swept parameters is a candidate of its own."""
         request = with_comparison_rules(arena, request)
         sweep = dict(request.options.sweep)
-        labelled = resolve_entrants(arena, request.entrants, blobs={}) if sweep else []
+        size = request.options.resources().submission
+        labelled = resolve_entrants(arena, request.entrants, blobs={}, size=size) if sweep else []
         entries = [] if sweep else request.entrants
         for entry, entrant in zip(request.entrants, labelled, strict=False):
             own = [name for name in sweep if name.rpartition(".")[0] == entrant.label]

@@ -8,9 +8,11 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib import metadata
 from itertools import islice
 from typing import Any
 
+from arena.catalogue.registry import DISTRIBUTION
 from arena.entrants.source import Fetch
 from arena.errors import InputError, StoppedError
 from arena.plans.plan import Plan
@@ -47,6 +49,14 @@ class Cluster:
         except (OSError, ValueError, TypeError):
             raise InputError(f"no Dask scheduler answers at {address}") from None
         self._used, self._trusted = False, trusted
+        try:
+            # The scheduler imports the function of every task, though it runs none.
+            self._client.run_on_scheduler(metadata.version, DISTRIBUTION)
+        except ImportError:
+            self._client.close()
+            raise InputError(
+                f"the Dask scheduler at {address} needs Arena installed, as its workers do"
+            ) from None
 
     def perform(
         self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None

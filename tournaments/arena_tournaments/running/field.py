@@ -91,7 +91,8 @@ def _with(
 ) -> Settings:
     """An entrant that comes back unchanged takes its old number, and with it its matches."""
     entries = parse_entries(given)
-    newcomers = resolve_entrants(settings.conditions.playable_arena(), entries, blobs=blobs)
+    arena, size = settings.conditions.playable_arena(), settings.conditions.resources.submission
+    newcomers = resolve_entrants(arena, entries, blobs=blobs, size=size)
     present = {each.label: each for each in settings.tournaments()[0].entrants}
     paths = {each.label: stated_path(entry) for each, entry in zip(newcomers, entries, strict=True)}
     newcomers = [each for each in newcomers if not _has_entered(each, present)]

@@ -24,6 +24,7 @@ from arena_protocols.codec import Decoder
 from arena_protocols.framing import Channel
 from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.live.writer import LiveWriter
+from arena_tournaments.running.memory_budget import MemoryBudget
 from arena_tournaments.running.worker import BATCH_SECONDS, Batch, Report
 
 Deliver = Callable[[list[Record]], object]
@@ -93,6 +94,8 @@ class Worker:
         )
         self.channel = Channel(connection)
         self.plans: list[Plan] = []
+        self.memory = 0.0
+        """The bytes that the agents of its plans are expected to take."""
         self._live: LiveFolder | None = None
         self._blob_sizes: dict[str, int] = {}
 
@@ -142,7 +145,10 @@ class Worker:
 
 
 class Workers:
-    """Up to `size` worker processes. One that dies is replaced, and its plans go out again."""
+    """Up to `size` worker processes. One that dies is replaced, and its plans go out again.
+
+    Fewer play at once if their agents would not fit into memory together.
+    """
 
     def __init__(self, size: int, trusted: tuple[str, ...] = ()) -> None:
         self._size, self._trusted = size, trusted
@@ -150,11 +156,13 @@ class Workers:
         self._returned: deque[Plan] = deque()
         self._deaths: Counter[str] = Counter()
         self._batch = 1
+        self._memory = MemoryBudget()
 
     def perform(
         self, plans: Iterable[Plan], fetch: Fetch, deliver: Deliver, live: LiveFolder | None = None
     ) -> None:
         waiting, self._batch = iter(plans), 1
+        self._memory.measure()
         self._hand_out(waiting, fetch, live)
         while busy := [worker for worker in self._workers if worker.plans]:
             reports = [report for worker in _ready(busy) for report in self._hear(worker)]
@@ -178,8 +186,14 @@ class Workers:
             again = [self._returned.popleft() for _ in range(min(self._batch, len(self._returned)))]
             if not (plans := again or list(islice(waiting, self._batch))):
                 return
+            need = self._memory.need(plans)
+            others = [worker.memory for worker in self._workers if worker.plans]
+            if others and need + sum(others) > self._memory.room:
+                self._returned.extendleft(reversed(plans))
+                return
             if idle is None:
                 self._workers.append(idle := Worker(self._trusted))
+            idle.memory = need
             idle.give(plans, fetch, live=live)
 
     def _hear(self, worker: Worker) -> list[Report]:
@@ -191,6 +205,7 @@ class Workers:
         if reports and (report := reports[-1]).last:
             self._returned.extend(worker.plans[len(report.records) :])
             worker.plans = []
+            self._memory.learn(report.records)
             self._batch = report.next_size(self._batch, BATCH_SECONDS)
         return reports
 

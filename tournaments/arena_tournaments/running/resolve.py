@@ -34,6 +34,7 @@ def resolve_conditions(arena: Arena[Any], options: Options, brief: bool = False)
         match=options.match_time,
         start=options.start_time,
         practice=options.practice_time,
+        resources=options.resources(),
     )
     return structs.replace(terms, built_ins=options.built_ins)
 
@@ -49,7 +50,8 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
             raise InputError(f"option {key} belongs to the format {owner}, not to {name}")
     request = format.complete(arena, request)
     options, entries = request.options, [*request.entrants, *request.house]
-    given = resolve_entrants(arena, request.entrants, request.house, blobs=blobs)
+    size = options.resources().submission
+    given = resolve_entrants(arena, request.entrants, request.house, blobs=blobs, size=size)
     paths = {each.label: stated_path(entry) for each, entry in zip(given, entries, strict=True)}
     if options.seeding:
         given = _in_order_of(options.seeding, given)

@@ -14,7 +14,8 @@ from arena.errors import InputError, unknown
 from arena.inputs.convert import convert
 from arena.inputs.files import read_document
 from arena.inputs.rules import anchor_files
-from arena.plans.conditions import Host
+from arena.inputs.sizes import Size
+from arena.plans.conditions import Host, read_resources
 from arena_tournaments.settings.format_names import option_owners
 from arena_tournaments.settings.sweep_axes import MOST_VARIANTS, read_axes
 
@@ -38,6 +39,9 @@ class Options(Struct, forbid_unknown_fields=True):
     match_time: Seconds | None = None
     start_time: Seconds | None = None
     practice_time: Seconds | None = None
+    memory: Size | None = None
+    scratch: Size | None = None
+    submission_size: Size | None = None
     built_ins: bool = True
     workers: Annotated[int, Meta(ge=1, le=1024)] | None = None
     cluster: str | None = None
@@ -47,6 +51,10 @@ class Options(Struct, forbid_unknown_fields=True):
     """A results file. The entrants are numbered in the order of its standings."""
     format_options: dict[str, Any] = {}
     """The keys that belong to the format. Users write them beside the others."""
+
+    def resources(self) -> limits.Resources:
+        """The limits on size, in bytes."""
+        return read_resources(self.memory, self.scratch, self.submission_size)
 
 
 @dataclass(frozen=True)
@@ -106,6 +114,7 @@ def _convert(values: Mapping[str, Any]) -> Options:
         earlier = values.get("format_options", {})
         values["format_options"] = earlier | {key: values.pop(key) for key in extra}
     options: Options = convert(values, Options, "option")
+    options.resources()
     return options
 
 

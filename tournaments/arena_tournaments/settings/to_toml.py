@@ -7,6 +7,7 @@ from msgspec import json, structs
 
 from arena.entrants.entrant import Entrant
 from arena.entrants.submission import MAIN
+from arena.limits import MIB, Resources
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import is_rule
 
@@ -30,12 +31,20 @@ def recipe(settings: Settings) -> str:
         "entrants": [_entry(each, first) for each in first.entrants if not each.house],
         "house": [_entry(each, first) for each in first.entrants if each.house] or None,
         **{f"{name}_time": limit for name, limit in structs.asdict(conditions.limits).items()},
+        **_sizes(conditions.resources),
         "built_ins": None if conditions.built_ins else False,
         **settings.format_options,
         "rules": rules or None,
         "sweep": sweep or None,
     }
     return tomli_w.dumps(_without_nulls(document))
+
+
+def _sizes(resources: Resources) -> dict[str, float]:
+    """The limits on size that are not the defaults, in MiB."""
+    names = "memory", "scratch", "submission_size"
+    sizes = zip(names, structs.astuple(resources), structs.astuple(Resources()), strict=True)
+    return {name: size / MIB for name, size, usual in sizes if size != usual}
 
 
 def _entry(entrant: Entrant, settings: Settings) -> str:

@@ -81,6 +81,14 @@ hosting = together(
             ("practice", "for a learner's practice"),
         ]
     ),
+    *(
+        click.option(f"--{name}", metavar="SIZE", help=f"The limit {text}.  [default: {usual}]")
+        for name, text, usual in [
+            ("memory", "on a confined agent's memory", "2GiB"),
+            ("scratch", "on the files that it writes", "128MiB"),
+            ("submission-size", "on a packed submission", "32MiB"),
+        ]
+    ),
 )
 against = click.option(
     "--against",
