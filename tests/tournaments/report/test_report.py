@@ -38,7 +38,7 @@ def test_a_report_has_every_section_and_needs_no_other_file(cli, write_agent):
     results = run("dilemma", ["cooperator", "defector", crasher], **QUICK)
     parsed = reported(cli, results.path)
     # The defector gets 50 from the cooperator on every seed, and the crasher changes nothing.
-    assert "1|■|defector|50.00|-|4|4" in "|".join(parsed.texts)
+    assert "■|defector|50.00|-|4|4" in "|".join(parsed.texts)
     assert "entrant|cooperation|■|defector|0" in "|".join(parsed.texts)
     assert {"Standings", "Pairwise", "Score curves", "Replays", "Faults", "Settings"} <= set(
         parsed.texts

@@ -1,6 +1,7 @@
 """A `Grid`, a `Graph` and `Shapes` as SVG."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -119,6 +120,12 @@ def _least_width(places: NDArray[np.float64], widths: NDArray[np.int64]) -> int:
 
 
 def _edges(graph: Graph, places: list[list[float]]) -> Iterator[str]:
+    if _is_bracket(graph):
+        for edge in graph.edges:
+            (x1, y1), (x2, y2) = places[edge.source], places[edge.target]
+            middle = (x1 + x2) / 2
+            yield stretched_path(np.array([x1, middle, middle, x2]), np.repeat([y1, y2], 2), "edge")
+        return
     strongest = max((abs(edge.weight) for edge in graph.edges), default=0) or 1
     for edge in graph.edges:
         (x1, y1), (x2, y2) = places[edge.source], places[edge.target]
@@ -127,6 +134,16 @@ def _edges(graph: Graph, places: list[list[float]]) -> Iterator[str]:
             f'stroke-width="{0.5 + 1.5 * abs(edge.weight) / strongest:.1f}" '
             f'x1="{x1:.1f}%" y1="{y1:.1f}%" x2="{x2:.1f}%" y2="{y2:.1f}%"/>'
         )
+
+
+def _is_bracket(graph: Graph) -> bool:
+    """Whether pairs of nodes lead on, from left to right, to a single one."""
+    sources, nodes = {edge.source for edge in graph.edges}, graph.nodes
+    return (
+        len(sources) == len(graph.edges) == len(nodes) - 1
+        and set(Counter(edge.target for edge in graph.edges).values()) == {2}
+        and all(e.weight == 1 and nodes[e.source].x < nodes[e.target].x for e in graph.edges)
+    )
 
 
 def _counters(crowd: list[Mark], badges: Badges) -> str:
@@ -158,7 +175,12 @@ def _at(left: float, top: float, markup: str) -> str:
 
 def _toned(kind: str, thing: Mark | Node | Path, badges: Badges) -> str:
     """The class and the colour of a mark, a node or a path."""
-    badge = None if thing.tone == "alert" else badges.seated(thing.seat)
+    badge = badges.seated(thing.seat)
+    if isinstance(thing, Node) and not badges.seats:
+        # Outside a match a node belongs to the entrant that it names, perhaps after a number.
+        badge = badges.named(thing.label) or badges.named(re.sub(r"^\d+ ", "", thing.label))
+    if thing.tone == "alert":
+        badge = None
     return f'class="{kind} {escape(thing.tone)}"{ink(badge)}'
 
 

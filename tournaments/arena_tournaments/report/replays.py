@@ -23,7 +23,7 @@ FEWEST_FRAMES = 24
 MOST_CHARACTERS = 2_000_000
 """A replay with large pictures keeps fewer frames, so that they stay near this size in all."""
 PLOT_DRAWINGS = 48
-"""How often a replay draws each plot. Plots are large, and change little from frame to frame."""
+"""About how often a replay draws each plot. Plots are large, and soon change very little."""
 MOST_SCORES = 12
 MOST_PARTS = 12
 
@@ -108,7 +108,7 @@ def packed_frames(
     frames = []
     for order, index in enumerate(chosen):
         so_far, is_last = view.until(index), index == chosen[-1]
-        if is_last or order % stride == 0:
+        if is_last or order < 4 * stride or order % stride == 0:
             figures = Figures(badges)
         pieces = [final_scores(replay.seats, badges) if is_last else scores(so_far, badges, digits)]
         pieces += figures.draw(_scene(arena, so_far, notes))

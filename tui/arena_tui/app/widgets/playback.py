@@ -36,7 +36,7 @@ def _live_or_result(feed: Feed, following: str | None) -> tuple[LiveMatch | None
 
 
 def _moment(match: LiveMatch | None) -> tuple[str, int] | None:
-    return match and (match.id, match.view.frames[-1].time)
+    return (match.id, match.view.frames[-1].time) if match else None
 
 
 class Playback(Widget, can_focus=True):
@@ -107,7 +107,8 @@ class Playback(Widget, can_focus=True):
         wanted = self.following and not (self.paused and (self.live or self.replay))
         busy = self._next_live.open or self.poller.lost or time.monotonic() < self._result_until
         if wanted and not busy and (self.live or not self.poller.state.finished):
-            self._next_live.ask(partial(_live_or_result, following=self.live and self.live.id))
+            following = self.live.id if self.live else None
+            self._next_live.ask(partial(_live_or_result, following=following))
 
     def _hear(self, found: tuple[LiveMatch | None, Replay | None]) -> None:
         before, (live, result) = self.live, found
