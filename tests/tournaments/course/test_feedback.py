@@ -69,7 +69,8 @@ def test_the_page_shows_the_standing_and_its_commands_work(cli, results):
     assert "move 6: ValueError" in cli("debug", "back/ann/matches.db", worst, "ann").stdout
     assert "not here" in cli("debug", "back/ann/matches.db", worst, "cy", status=2).stderr
     assert "ann_log" in cli("logs", "back/ann/matches.db").stdout
-    assert "only a few matches" in cli("standings", "back/ann/matches.db", status=2).stderr
+    for command in ("standings", "verify"):
+        assert "only a few matches" in cli(command, "back/ann/matches.db", status=2).stderr
 
 
 def test_a_learner_is_debugged_with_what_it_practised(cli):

@@ -17,6 +17,7 @@ def test_moves_are_remarked_only_where_chance_would_not_explain_them(cli, write_
     bodies = {
         "coin": COIN.format(0.3),
         "disguised": "draw = self.seat.rng.random()\nif draw < 0.3:\n    return 1",
+        "unsound": "if self.seat.index and move == 99:\n    return 2\n" + COIN.format(0.5),
         "near": COIN.format(0.35),
         "pasted": COIN.format(0.5),
         "echo": "return observation.theirs or 0",

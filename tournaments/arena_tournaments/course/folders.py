@@ -56,5 +56,9 @@ def new_folder(path: Path) -> Iterator[Path]:
                 draft.rename(whole)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"this locale cannot name a file {error.object!a}. Set PYTHONUTF8=1, and try again."
+        ) from None
     except OSError as error:
         raise StoppedError(f"cannot write {path}: {error.strerror or error}") from None

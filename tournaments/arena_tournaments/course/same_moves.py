@@ -21,7 +21,7 @@ from arena.plans.plan import MatchPlan, decode_plan, with_host
 from arena.records.action_log import read_actions
 from arena.records.results import MatchRecord
 from arena_protocols.codec import encode
-from arena_tournaments.ranking.scores import in_schedule_order
+from arena_tournaments.ranking.scores import FAULTS, in_schedule_order
 from arena_tournaments.store.reader import Reader
 
 FEWEST_SURPRISES = 40
@@ -35,32 +35,34 @@ MOST_STEPS = 2_000
 MOST_SEATS = 200_000
 """How much of a long schedule is searched for matches that can be compared."""
 
+_ILLEGAL = 1 + FAULTS.index("illegal")
 _Position = tuple[int, tuple[int | None, ...]]
 """A trial and a line-up, in which None stands for the entrant itself."""
 
 
 class Played(NamedTuple):
-    """One match in which an entrant had no fault."""
+    """One match that shows an entrant's moves: it had no fault there, or made an illegal move."""
 
     match: int
     seat: int
     scores: tuple[float, ...]
+    illegal: bool
 
 
 History = dict[_Position, Played]
 
 
 def histories(reader: Reader, entrants: Iterable[Entrant]) -> dict[int, History]:
-    """Give each entrant's sound matches, by its number."""
+    """Give each entrant's matches, by its number."""
     found: dict[int, History] = {entrant.number: {} for entrant in entrants}
     columns = ["match", "trial", "entrant", "score", "fault"]
     rows = in_schedule_order(reader.scores())[columns][:MOST_SEATS].tolist()
     for (match, trial), seats in groupby(rows, key=lambda row: row[:2]):
         _, _, lineup, scores, faults = zip(*seats, strict=True)
         for number in found.keys() & lineup:
-            if not faults[seat := lineup.index(number)]:
+            if faults[seat := lineup.index(number)] in (0, _ILLEGAL):
                 position = trial, tuple(None if each == number else each for each in lineup)
-                found[number][position] = Played(match, seat, scores)
+                found[number][position] = Played(match, seat, scores, faults[seat] == _ILLEGAL)
     return found
 
 
@@ -96,7 +98,7 @@ def _evidence(reader: Reader, matches: list[Played]) -> list[Played]:
     """
     answers: dict[tuple[bytes, ...], bytes] = {}
     surprises = 0
-    for count, (match, seat, _) in enumerate(matches[:MOST_MATCHES], 1):
+    for count, (match, seat, *_) in enumerate(matches[:MOST_MATCHES], 1):
         recent: deque[bytes] = deque(maxlen=2)
         last = b""
         for step in islice(read_actions(reader.record(match).actions or b""), MOST_STEPS):
@@ -116,7 +118,11 @@ def imitators(
     reader: Reader, played: dict[int, History], built_ins: Sequence[Entrant]
 ) -> Iterator[tuple[Entrant, list[int]]]:
     """Yield each built-in agent with the entrants whose moves it makes, given what they saw."""
-    evidence = {number: _evidence(reader, list(own.values())) for number, own in played.items()}
+    evidence = {
+        number: _evidence(reader, list(own.values()))
+        for number, own in played.items()
+        if not any(each.illegal for each in own.values())  # as no built-in agent does
+    }
     openings: dict[tuple[int, int, int], dict[int, MatchRecord]] = defaultdict(dict)
     for number, matches in evidence.items():
         if matches:

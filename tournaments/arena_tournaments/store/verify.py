@@ -9,7 +9,7 @@ from arena.match.replay import verify
 from arena.plans.conditions import Host
 from arena.text import counted
 from arena_protocols.codec import ProtocolError
-from arena_tournaments.formats.schedule import next_round
+from arena_tournaments.formats.schedule import format_of, next_round
 from arena_tournaments.ranking.scores import SCREENING, Scores, in_schedule_order
 from arena_tournaments.store import format_1
 from arena_tournaments.store.reader import Reader
@@ -20,6 +20,7 @@ def mismatches(
 ) -> Iterator[str]:
     """A line for each way in which the file is not what playing its settings would give."""
     with reader.snapshot():
+        format_of(reader.settings())  # it refuses an excerpt, whose plans are not the played ones
         yield from chain(_schedule(reader), _matches(reader, host, progress))
 
 
