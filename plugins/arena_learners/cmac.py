@@ -185,12 +185,12 @@ class Cmac(Learner):
     capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] = 100_000
     """Practice ends, with the best policy so far, when more tiles than this have been visited."""
     alpha: Share | None = None
-    """It is shared among the tilings. By default it is 0.3, and 0.01 where the discount is 0."""
+    """It is shared among the tilings. By default it is 0.3, and less where the discount is 0."""
     gamma: Share | None = None
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.05 where the discount is 0."""
+    """By default 0, and 0.15 where the discount is 0."""
 
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task

@@ -215,12 +215,12 @@ class RlSane(Evolver):
     bound_rate: Share = 0.5
     """The chance that it moves."""
     alpha: Share | None = None
-    """By default 0.1, but 0.3 on a survival task and 0.01 where the discount is 0."""
+    """By default 0.1, but 0.3 on a survival task and less where the discount is 0."""
     gamma: Share | None = None
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.05 where the discount is 0."""
+    """By default 0, and 0.15 where the discount is 0."""
 
     def founders(self, task: Task) -> tuple[int, Floats]:
         return 1, np.zeros((self.beta or (10 if task.survival else 50), task.actions))

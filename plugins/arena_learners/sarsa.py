@@ -41,10 +41,11 @@ class Sarsa(NamedTuple):
         """The rates for a task. Each that is None takes the value that suits the task."""
         # At discount 0, a value is a plain mean of noisy rewards. That takes small steps, and
         # an action that began unluckily must be tried again, which optimism would not see to.
+        # The more actions there are, the more seldom each is tried, so the steps grow with them.
         if alpha is None:
-            alpha = usual_alpha if task.discount else 0.01
+            alpha = usual_alpha if task.discount else min(max(task.actions / 1000, 0.01), 0.1)
         if epsilon is None:
-            epsilon = 0.0 if task.discount else 0.05
+            epsilon = 0.0 if task.discount else 0.15
         gamma = task.discount if gamma is None else gamma
         shift = max(task.largest_reward, 0.0) if task.discount else 0.0
         terminal = -shift * (task.cap if gamma == 1 else 1 / (1 - gamma))

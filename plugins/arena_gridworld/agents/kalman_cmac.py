@@ -18,13 +18,17 @@ class KalmanCmac(Kalman):
     """Each walker's filter estimates its reward, from which a CMAC of its own learns by Sarsa(λ).
 
     It does not practise. The features are the row and column that a state's number would have on
-    the plain map, so after a shuffle the tiles join states that have nothing in common.
+    the plain map, which after a shuffle say nothing about its neighbours. So the default tiles
+    are fine enough to tell all states apart.
     """
 
     learning_rate: Annotated[float, Meta(gt=0, le=1, description="Shared among the tilings")] = 0.3
     tiles: Annotated[int, Meta(ge=1, le=10, description="N, along each feature")] = 4
-    tilings: Annotated[int, Meta(ge=1, le=10, description="M")] = 4
-    lam: Annotated[float, Meta(ge=0, le=1, description="Sarsa's λ")] = 0.5
+    tilings: Annotated[int, Meta(ge=1, le=10, description="M")] = 2
+    lam: Annotated[float, Meta(ge=0, le=1, description="Sarsa's λ")] = 0.0
+    centring: Annotated[
+        float, Meta(ge=0, le=1, description="How fast the mean that is taken off rewards moves")
+    ] = 0.001
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -35,6 +39,7 @@ class KalmanCmac(Kalman):
 
     def start(self) -> None:
         super().start()
+        self._mean = np.zeros(self.seat.rules.walkers)
         self._cmac = OnlineCmac(
             self.seat.rules.walkers,
             [(-1, 1), (-1, 1)],
@@ -51,4 +56,7 @@ class KalmanCmac(Kalman):
     def act(self, observation: Observation) -> NDArray[np.uint8]:
         states = observation.states
         rewards = self.rewards(observation) if observation.step else np.zeros(len(states))
-        return self._cmac.act(FEATURES.T.take(states, axis=1), rewards).astype(np.uint8)
+        # A filter's estimates are all off by one drifting constant, which would swamp the values.
+        centred = rewards - self._mean
+        self._mean += self.centring * centred
+        return self._cmac.act(FEATURES.T.take(states, axis=1), centred).astype(np.uint8)
