@@ -91,5 +91,6 @@ def arena_studies() -> list[StudyEntry]:
             ("learning-rate", "parameters:LearningRate", "The Kalman learner's learning rate"),
             ("exploration", "parameters:Exploration", "The Kalman learner's epsilon by crowd size"),
             ("variance", "parameters:Variance", "The Kalman variance"),
+            ("outlook", "outlook:Outlook", "Communication, softmax with cooling, and CMAC"),
         ]
     ]

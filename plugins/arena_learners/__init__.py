@@ -11,5 +11,6 @@ def arena_agents() -> list[AgentEntry]:
             ("rl-sane", "rl_sane:RlSane", "Sarsa(λ) over states that an evolved network abstracts"),
             ("neat", "neat:Neat", "Evolves a network that chooses the actions"),
             ("cmac", "cmac:Cmac", "Sarsa(λ) over overlapping tilings of the features"),
+            ("constant", "constant:Constant", "The learners' baseline: always the same choice"),
         ]
     ]
