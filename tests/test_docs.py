@@ -3,6 +3,7 @@
 A page's blocks run in order in one empty folder. One marked `file=NAME` is saved, and `sh` and
 `python` ones are run. One marked `untested` needs a terminal, a second machine or minutes. Those
 marked `story` are run by a test of their own, which also looks at what they give.
+At a block marked `needs=COMMAND`, the page is skipped if that command is missing.
 """
 
 import os
@@ -36,8 +37,12 @@ def _parameters(name):
     return command.get_params(click.Context(command))
 
 
+def is_run(language, mark):
+    return language in RUNNERS and (not mark or mark.startswith("needs="))
+
+
 def has_examples(page):
-    return any(language in RUNNERS and not mark for language, mark, _ in blocks(page))
+    return any(is_run(language, mark) for language, mark, _ in blocks(page))
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name)
@@ -47,7 +52,9 @@ def test_the_examples_run(page, workspace):
     for language, mark, text in blocks(page):
         if mark.startswith("file="):
             Path(mark.removeprefix("file=")).write_text(text, encoding="utf-8")
-        elif language in RUNNERS and not mark:
+        elif is_run(language, mark):
+            if mark and not shutil.which(command := mark.removeprefix("needs=")):
+                pytest.skip(f"{command} is not installed")
             done = subprocess.run(
                 [*RUNNERS[language], text],
                 env=os.environ | {"PATH": path},

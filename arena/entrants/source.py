@@ -139,7 +139,23 @@ def _class_code(agent: type[Agent], blobs: Blobs) -> Source:
     finally:
         for module in loose:
             cloudpickle.unregister_pickle_by_value(module)
-    return _submission(agent.__name__, {PICKLE: pickled}, f"{PICKLE}:", blobs)
+    files = {PICKLE: pickled, "imports.py": _imports_in(pickled).encode()}
+    return _submission(agent.__name__, files, f"{PICKLE}:", blobs)
+
+
+def _imports_in(pickled: bytes) -> str:
+    """Write out the libraries that a pickle names, so that a host can import them in advance."""
+    import pickletools
+
+    texts = {text for _, text, _ in pickletools.genops(pickled) if isinstance(text, str)}
+    files = {
+        name: getattr(sys.modules[name], "__file__", None) for name in texts & sys.modules.keys()
+    }
+    return "".join(
+        f"import {name}\n"
+        for name, file in sorted(files.items())
+        if file and is_installed(Path(file))
+    )
 
 
 def exists(path: Path) -> bool:

@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from arena import Agent
 from arena.catalogue.registry import registry
+from arena.entrants.source import class_source
+from arena.entrants.submission import unpack
 from arena.hosting.admission import admit
 from arena.hosting.hosts import Hosts
 from arena.hosting.process.preload import imports_of
@@ -108,6 +111,18 @@ def test_torch_is_seeded_whoever_imports_it(write_agent):
     first, again, other = matches(early, seeds=[0, 0, 1])
     assert first == again == matches(late, seeds=[0])[0]
     assert first["draw"] != other["draw"]
+
+
+def test_a_class_from_a_notebook_gets_its_libraries_too():
+    import scipy.special
+
+    class Mine(Agent):
+        def act(self, observation):
+            return int(scipy.special.expit(-50))
+
+    blobs = {}
+    source = class_source(Mine, blobs)
+    assert "scipy.special" in imports_of(unpack(blobs[source.content])).libraries
 
 
 def test_imports_are_read_from_the_text():
