@@ -73,8 +73,6 @@ def rows() -> Iterator[Row]:
 
         inline = tournament([], seeds=100) / (1200 * 400)
         yield Row("a decision inline", inline * 1e6, "µs", 4.8, "inline")
-        confined = tournament([mine, mine], seeds=1, rules={"rounds": 25_000}) / 100_000
-        yield Row("a decision, confined", confined * 1e6, "µs", 55, "process")
         start = tournament([mine, mine], seeds=100, rules={"rounds": 1}) / 200
         yield Row("starting a confined two-seat match", start * 1e3, "ms", 25, "start")
 

@@ -133,9 +133,9 @@ def rows() -> Iterator[Row]:
     work = "a decision through the server, both ends"
     for host in ("confined", "inline"):
         cost = decision(*ARENA, "connect", "tit-for-tat", "--host", host, "--ticket")
-        yield Row(f"{work}, arena connect --host {host}", cost, "µs", 340, peers="remote")
+        yield Row(f"{work}, arena connect --host {host}", cost, "µs", 200, peers="remote")
     cost = decision(sys.executable, example.__file__)
-    yield Row(f"{work}, examples/client.py", cost, "µs", 340, peers="remote")
+    yield Row(f"{work}, examples/client.py", cost, "µs", 200, peers="remote")
     cost = decision(sys.executable, example.__file__, stalled=True)
     yield Row("the same, while a spectator leaves 20,000 answers unread", cost, "µs")
     yield from crowd()

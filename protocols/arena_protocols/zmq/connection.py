@@ -20,6 +20,7 @@ from arena_protocols.zmq.sockets import (
     ROUTE_BYTES,
     UnreachableError,
     open_socket,
+    resolve,
     send_frame,
 )
 
@@ -46,7 +47,11 @@ class Connection:
 
     def __init__(self, ticket: Ticket) -> None:
         self._address = ticket.address
-        dealer = self._socket = open_socket(zmq.Context.instance(), zmq.DEALER, ticket.address)
+        try:
+            self._endpoint = resolve(ticket.address)
+        except UnreachableError as error:
+            raise UnreachableError(f"cannot reach the server at {self._address}: {error}") from None
+        dealer = self._socket = open_socket(zmq.Context.instance(), zmq.DEALER, self._endpoint)
         dealer.curve_serverkey, dealer.curve_secretkey = ticket.server, ticket.secret
         dealer.curve_publickey = zmq.curve_public(z85.encode(ticket.secret))
         dealer.routing_id = b"a" + secrets.token_bytes(ROUTE_BYTES)
@@ -67,7 +72,7 @@ class Connection:
 
     def _shake_hands(self) -> None:
         try:
-            self._socket.connect(f"tcp://{self._address}")
+            self._socket.connect(f"tcp://{self._endpoint}")
         except zmq.ZMQError:
             raise UnreachableError(f"{self._address} is not an address") from None
         answered = self._monitor.poll(int(1000 * REACH_SECONDS))

@@ -1,6 +1,5 @@
 """A server's end of the network: it admits known keys, and says who sent each message."""
 
-import socket
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from arena_protocols.zmq.sockets import (
     NOW,
     UnreachableError,
     open_socket,
+    resolve,
     send_frame,
 )
 
@@ -56,6 +56,7 @@ class Listener:
     def __init__(self, bind: Address, secret: bytes, admits: Callable[[str], bool]) -> None:
         from zmq.auth.thread import ThreadAuthenticator
 
+        bind = resolve(bind)
         self._context: zmq.Context[Any] = zmq.Context()
         self._authenticator = ThreadAuthenticator(self._context)
         self._authenticator.start()
@@ -71,8 +72,7 @@ class Listener:
         router.sndhwm = router.rcvhwm = QUEUED
         self.buffer_limit = BufferLimit(router)
         try:
-            host = bind.host if router.ipv6 else socket.gethostbyname(bind.host)
-            router.bind(f"tcp://{host}:{bind.port}")
+            router.bind(f"tcp://{bind}")
         except (OSError, zmq.ZMQError) as error:
             self.close()
             raise UnreachableError(error.strerror) from None

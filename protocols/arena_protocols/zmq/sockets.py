@@ -1,5 +1,6 @@
 """What both ends of a connection share: the socket's options, and the size of a frame."""
 
+import socket
 from typing import Any
 
 import zmq
@@ -17,6 +18,19 @@ send_frame = zmq.backend.Socket.send
 
 class UnreachableError(Exception):
     """The other end cannot be reached, or has gone."""
+
+
+def resolve(address: Address) -> Address:
+    """The address with a number for its host: IPv4 if the name has one, and otherwise IPv6."""
+    if address.host.startswith("["):
+        return address
+    try:
+        found = socket.getaddrinfo(address.host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise UnreachableError(f"no host is called {address.host}") from None
+    family, *_, place = min(found, key=lambda each: each[0] != socket.AF_INET)
+    host = str(place[0])
+    return Address(host if family == socket.AF_INET else f"[{host}]", address.port)
 
 
 def open_socket(context: zmq.Context[Any], kind: int, address: Address) -> zmq.Socket[bytes]:
