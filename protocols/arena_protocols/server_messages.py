@@ -84,6 +84,10 @@ class GetLive(Request, tag="live"):
     following: Text | None = None
 
 
+class GetUploads(Request, tag="uploads"):
+    """Answered with the holder's own uploads and their verdicts."""
+
+
 class Part(Message):
     """A piece of a message that is too large for one frame."""
 
@@ -102,7 +106,8 @@ class Response(Message):
     message: Raw
 
 
-Reading = GetStandings | GetLogs | GetState | GetMatches | GetMatch | GetEntrant | GetLive
+Viewing = GetStandings | GetState | GetMatches | GetMatch | GetEntrant | GetLive
+Reading = Viewing | GetLogs | GetUploads
 FromClient = About | Submit | Connect | Reading | Part | Present | Response
 
 
@@ -161,6 +166,8 @@ class Contest(Struct):
     limits: dict[str, float]
     resources: dict[str, int] = {}
     """The limits on `memory`, `scratch` and `submission`, in bytes."""
+    closes: str | None = None
+    """When the contest closes for this holder, in ISO 8601 with an offset."""
 
 
 class Update(Struct):

@@ -14,7 +14,7 @@ from zmq.utils import z85
 from arena.checks.agent import Verdict
 from arena.entrants.source import Source
 from arena.entrants.submission import pack
-from arena.errors import InputError, StoppedError
+from arena.errors import InputError
 from arena_protocols import server_messages as wire
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import decode, encode
@@ -23,6 +23,8 @@ from arena_protocols.zmq.listener import FRAME_READ, new_keys
 from arena_protocols.zmq.sockets import FRAME
 from arena_tournaments.client.connection import Client, RefusedError
 from arena_tournaments.server import uploads
+from arena_tournaments.server.keys import Holder
+from arena_tournaments.server.service import now
 from arena_tournaments.store.writer import Store
 from tests.processes import eventually
 from tests.tournaments.server.contest import Server
@@ -199,9 +201,10 @@ def test_one_players_uploads_are_limited_in_all(contest, monkeypatch):
         taker = uploads.Uploads(server.folder, store.settings().conditions)
     upload = wire.Submit(VERSION, "agent.py:", Raw(encode({})), bytes((1 << 20) + 1))
     with pytest.raises(InputError, match="your uploads are over 2 MiB"):
-        taker.submit("key", "hoarder", upload)
-    with pytest.raises(StoppedError, match="is damaged"):  # another's gets to its check
-        taker.submit("key", "another", upload)
+        taker.submit(Holder("hoarder", False), upload, now())
+    other = server.invite("another")  # this one gets as far as its check
+    with Client(other) as client, pytest.raises(RefusedError, match="is damaged"):
+        client.ask(upload, Verdict)
 
 
 def test_a_flood_of_requests_is_limited_and_starves_nobody(server, dial):

@@ -49,7 +49,7 @@ def contest_settings(request: Request, blobs: Blobs, field: bool) -> Settings:
 
 
 @contextmanager
-def occupy(folder: Path) -> Iterator[None]:
+def lock_folder(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and keep a second server out of it."""
     import fcntl
 

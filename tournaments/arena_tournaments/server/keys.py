@@ -5,6 +5,7 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import zmq
 from zmq.utils import z85
 
 from arena.errors import InputError, StoppedError, unknown
@@ -28,10 +29,20 @@ class Holder(NamedTuple):
 
     name: str
     spectator: bool
+    key: str = ""
+    """The ticket's public key in Z85."""
+
+
+def public_key(secret: bytes) -> str:
+    """Give the public key, in Z85, that belongs to a ticket's secret key."""
+    return zmq.curve_public(z85.encode(secret)).decode()
 
 
 class Keyring:
-    """Holders' secrets are not kept. A revoked holder keeps its name and loses its key."""
+    """Holders' secrets are not kept. A revoked holder keeps its name and loses its key.
+
+    One thread at a time may use it.
+    """
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self._path = folder / FILE
@@ -39,7 +50,7 @@ class Keyring:
             os.close(os.open(self._path, os.O_CREAT, 0o600))
         elif not os.path.isfile(self._path):  # noqa: PTH113 (it never raises)
             raise _no_server(folder)
-        self._db = sqlite3.connect(self._path, timeout=30)
+        self._db = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
         self._seen = None
         if create:
             self._db.executescript(_TABLES)
@@ -91,14 +102,14 @@ class Keyring:
             self._db.execute("UPDATE holders SET key = NULL WHERE name = ?", (name,))
 
     def names(self, spectators: bool = True) -> set[str]:
-        """Of all who have, or have had, a ticket."""
+        """Give the names of all who have, or have had, a ticket."""
         query = "SELECT name FROM holders WHERE ? OR NOT spectator"
         return {name for (name,) in self._db.execute(query, (spectators,))}
 
     def holders(self) -> dict[str, Holder]:
-        """By their public keys in Z85."""
+        """Give those whose tickets work, by their public keys."""
         rows = self._db.execute("SELECT key, name, spectator FROM holders WHERE key NOT NULL")
-        return {key: Holder(name, bool(spectator)) for key, name, spectator in rows}
+        return {key: Holder(name, bool(spectator), key) for key, name, spectator in rows}
 
     def admits(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM holders WHERE key = ?", (key,)).fetchone())

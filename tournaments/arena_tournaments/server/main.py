@@ -13,21 +13,23 @@ from pathlib import Path
 
 from arena.entrants.source import Blobs
 from arena.errors import InputError, StoppedError
+from arena.hosting.process.spawn import allow_many_descriptors
 from arena.intervals import student
 from arena_protocols.tickets import Address
 from arena_protocols.zmq.listener import Listener
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.running.pool import Pool, Workers, cores
-from arena_tournaments.server.contest import contest_settings, occupy, open_contest
+from arena_tournaments.server.contest import contest_settings, lock_folder, open_contest
 from arena_tournaments.server.keys import Keyring
 from arena_tournaments.server.ladder.match_threads import play_remote_matches, play_rounds
 from arena_tournaments.server.ladder.scheduler import Scheduler
-from arena_tournaments.server.queries import ResultQueries
-from arena_tournaments.server.uploads import Uploads, obstacle_to_uploads
+from arena_tournaments.server.service import Service
+from arena_tournaments.server.uploads import obstacle_to_uploads
 from arena_tournaments.server.zmq.event_loop import Loop
 from arena_tournaments.server.zmq.gateway import Gateway
 from arena_tournaments.server.zmq.relay import Relay
 from arena_tournaments.settings.options import Request
+from arena_tournaments.store.reader import Reader
 from arena_tournaments.store.schema import SERVER_RESULTS
 from arena_tournaments.web.options import ServeOptions
 
@@ -56,7 +58,7 @@ def serve(
     settings = contest_settings(request, blobs, field and not path.exists())
     new_pool = _pool_maker(request)
     with ExitStack() as stack:
-        stack.enter_context(occupy(folder))
+        stack.enter_context(lock_folder(folder))
         keyring = stack.enter_context(Keyring(folder, create=True))
         listener, addresses = _listen(folder, keyring, bind, address)
         stack.callback(listener.close)
@@ -66,17 +68,9 @@ def serve(
         stop, terms = _prepare_process(), settings.conditions
         loop, scheduler = stack.enter_context(closing(Loop())), Scheduler(path)
         relay = Relay(loop, listener, scheduler)
-        gateway = Gateway(
-            terms,
-            loop,
-            listener,
-            keyring,
-            relay,
-            scheduler,
-            Uploads(folder, terms),
-            ResultQueries(path),
-            store,
-        )
+        service = Service(folder, terms, keyring)
+        service.on_entry.append(lambda entrant: scheduler.field_changed())
+        gateway = Gateway(service, loop, listener, relay)
         if web:
             from arena_tournaments.web.listen import serving
 
@@ -89,8 +83,20 @@ def serve(
             *(partial(play_remote_matches, path, scheduler, relay, n) for n in range(tables)),
         ]:
             threading.Thread(target=work, daemon=True).start()
-        gateway.run(stop)
+        gateway.run(stop, _watch_withdrawals(store, scheduler))
         relay.running = False
+
+
+def _watch_withdrawals(results: Reader, scheduler: Scheduler) -> Callable[[], None]:
+    """Give a function that notices when another process has taken an entrant off the ladder."""
+    known = results.retirements()
+
+    def look() -> None:
+        nonlocal known
+        if known != (known := results.retirements()):
+            scheduler.field_changed()
+
+    return look
 
 
 def _pool_maker(request: Request) -> Callable[[], Pool]:
@@ -138,12 +144,8 @@ def _listen(
 
 
 def _prepare_process() -> threading.Event:
-    """Gives the event that a signal to stop sets."""
-    import resource
-
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # each connection takes a descriptor
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65_536), most))
+    """Give the event that is set by a signal to stop."""
+    allow_many_descriptors()  # each connection takes one
     # Remote players pay for any time that the network loop waits for another thread.
     sys.setswitchinterval(0.0005)
     student(1)  # it imports SciPy

@@ -1,4 +1,4 @@
-"""Answers questions about the results. Only answers that the holder may see leave here."""
+"""Answers requests about the results, and shares the work where many ask the same."""
 
 import time
 from collections import deque
@@ -8,15 +8,13 @@ from typing import Any
 
 from msgspec import Raw, structs
 
-from arena.errors import InputError
 from arena_protocols import server_messages
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments.feed import Query
 from arena_tournaments.file_feed import FileFeed
 from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.results import summarise
-from arena_tournaments.server.keys import Holder
-from arena_tournaments.store.logs import selected_logs
+from arena_tournaments.store.logs import Logs, selected_logs
 from arena_tournaments.store.reader import Reader
 
 FRESH_SECONDS = 0.5
@@ -45,7 +43,7 @@ class _Cached:
 
 
 class ResultQueries:
-    """Use it from one thread."""
+    """One thread at a time may call `answer`."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._feed = path, FileFeed(path, public=True)
@@ -53,8 +51,8 @@ class ResultQueries:
         self._standings = _Cached(self._summary, 0)
         self._newest: dict[Query, _Cached] = {}
 
-    def answer(self, holder: Holder, request: server_messages.Reading) -> Any:
-        own = None if holder.spectator else holder.name
+    def answer(self, own: str | None, request: server_messages.Viewing) -> Any:
+        """Give what any viewer may see, with the logs of the entrant called `own`."""
         match request:
             case server_messages.GetState():
                 state, number = self._state.get(), self._state.number
@@ -70,12 +68,12 @@ class ResultQueries:
                 return Raw(found[1]) if found else None
             case server_messages.GetEntrant():
                 return self._feed.entrant(request.label, own=request.label == own)
-        if own is None or request.entrant not in (None, own):
-            raise InputError("a ticket shows only the logs of its own agent")
+
+    def logs(self, label: str, everything: bool) -> list[Logs]:
         with Reader(self._path) as reader:
-            if all(each.label != own for each in reader.entrants().values()):
+            if all(each.label != label for each in reader.entrants().values()):
                 return []
-            return list(deque(selected_logs(reader, own, request.everything), MOST_LOGS))
+            return list(deque(selected_logs(reader, label, everything), MOST_LOGS))
 
     def _summary(self) -> object:
         with Reader(self._path) as reader:

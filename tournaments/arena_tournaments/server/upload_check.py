@@ -27,18 +27,26 @@ class UploadCheck(Struct):
     terms: Conditions
     label: str
     upload: Submit
+    seats: int | None = None
 
 
-class CheckedUpload(Struct):
-    """The verdict, with what enters if it holds no failure."""
+class _Untried(Struct, tag=True):
+    """Why there is no verdict, and whether the upload is to blame."""
+
+    reason: str
+    bad_input: bool
+
+
+class CheckedUpload(Struct, tag=True):
+    """The verdict, with the entrant and its files."""
 
     verdict: Verdict
-    entrant: Entrant | None = None
-    blobs: Blobs = {}
+    entrant: Entrant
+    blobs: Blobs
 
 
 def check_conditions(contest: Conditions) -> Conditions:
-    """A brief game under the contest's public rules and the arena's default hidden ones.
+    """Give a brief game under the contest's public rules and the arena's default hidden ones.
 
     The verdict carries the agent's output, so the check must hold nothing that is secret.
     """
@@ -52,18 +60,18 @@ def check_conditions(contest: Conditions) -> Conditions:
 
 
 def check_upload(check: UploadCheck) -> CheckedUpload:
-    """Start an examiner, and wait for it."""
+    """Check an upload in a new process. `InputError` means that it could not be tried."""
     process, connection = spawn(__name__, os.environ, str(os.getpid()))
     with process, connection:
         channel = Channel(connection)
         try:
             channel.send(check)
-            finding: CheckedUpload | str = Decoder(CheckedUpload | str)(channel.receive())
+            outcome: CheckedUpload | _Untried = Decoder(CheckedUpload | _Untried)(channel.receive())
         except (EOFError, OSError):
             raise StoppedError("the check broke down on the server. Try again.") from None
-    if isinstance(finding, str):
-        raise StoppedError(finding)
-    return finding
+    if isinstance(outcome, _Untried):
+        raise (InputError if outcome.bad_input else StoppedError)(outcome.reason)
+    return outcome
 
 
 def main(connection: socket.socket, parent: str) -> None:
@@ -71,13 +79,13 @@ def main(connection: socket.socket, parent: str) -> None:
     channel = Channel(connection)
     check = Decoder(UploadCheck)(channel.receive())
     try:
-        channel.send(_examine(check))
+        channel.send(_check(check))
     except (InputError, StoppedError, ProtocolError) as error:
-        channel.send(str(error))
+        channel.send(_Untried(str(error), not isinstance(error, StoppedError)))
     os._exit(0)  # there is nothing more to tidy, and the player is waiting
 
 
-def _examine(check: UploadCheck) -> CheckedUpload:
+def _check(check: UploadCheck) -> CheckedUpload:
     upload, size = check.upload, check.terms.resources.submission
     if not (files := unpack(upload.packed, size)):
         raise InputError("the submission holds no files")
@@ -89,6 +97,9 @@ def _examine(check: UploadCheck) -> CheckedUpload:
     entrant = Entrant(0, check.label, source, parameters)
     blobs = {content: packed}
     with Hosts() as hosts:
-        hosts.admit(check.terms, [entrant], blobs.__getitem__)
-        verdict = check_entrant(check.terms, entrant, hosts, blobs)
-    return CheckedUpload(verdict) if verdict.failure else CheckedUpload(verdict, entrant, blobs)
+        try:
+            hosts.admit(check.terms, [entrant], blobs.__getitem__)
+        except InputError as error:
+            return CheckedUpload(Verdict([], str(error)), entrant, blobs)
+        verdict = check_entrant(check.terms, entrant, hosts, blobs, check.seats)
+    return CheckedUpload(verdict, entrant, blobs)

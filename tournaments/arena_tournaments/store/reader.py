@@ -127,12 +127,6 @@ class Reader:
         """How many entrants have been replaced or withdrawn."""
         return int(self._db.execute("SELECT total(retired) FROM entrants").fetchone()[0])
 
-    def submitted_bytes(self, label: str) -> int:
-        """The size of all that has entered under a label."""
-        query = """SELECT total(length(data)) FROM blobs WHERE key IN (
-            SELECT json_extract(entrant, '$.source.content') FROM entrants WHERE label = ?)"""
-        return int(self._db.execute(query, (label,)).fetchone()[0])
-
     def has_blob(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM blobs WHERE key = ?", (key,)).fetchone())
 

@@ -51,6 +51,12 @@ CREATE TABLE replays (
     match INTEGER PRIMARY KEY, plan BLOB NOT NULL, actions_hash BLOB NOT NULL,
     view BLOB NOT NULL, actions BLOB
 );
+CREATE TABLE uploads (
+    player TEXT NOT NULL, number INTEGER NOT NULL, received TEXT NOT NULL,
+    reference TEXT NOT NULL, content TEXT NOT NULL, verdict TEXT NOT NULL, entrant INTEGER,
+    UNIQUE (player, number)
+);
+CREATE TABLE closings (name TEXT PRIMARY KEY, time TEXT NOT NULL);
 """
 
 

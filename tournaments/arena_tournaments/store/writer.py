@@ -90,17 +90,27 @@ class Store(Reader):
         self, label: str, source: Source, parameters: dict[str, Any], blobs: Blobs
     ) -> Entrant:
         """Add an entrant in place of the one with its label. The very same one keeps its place."""
+        with self._entering():
+            return self._replace(label, source, parameters, blobs)
+
+    @contextmanager
+    def _entering(self) -> Iterator[None]:
         self._db.execute("PRAGMA synchronous = FULL")  # its owner is told that it is safe
         with self._writing():
             self._db.execute("BEGIN IMMEDIATE")
-            current = self.current(label)
-            if current and (current.source, current.parameters) == (source, parameters):
-                return current
-            (number,) = self._db.execute("SELECT count(*) FROM entrants").fetchone()
-            entrant = Entrant(number, label, source, parameters)
-            self._retire(label)
-            _enter(self._db, [entrant], blobs)
-            return entrant
+            yield
+
+    def _replace(
+        self, label: str, source: Source, parameters: dict[str, Any], blobs: Blobs
+    ) -> Entrant:
+        current = self.current(label)
+        if current and (current.source, current.parameters) == (source, parameters):
+            return current
+        (number,) = self._db.execute("SELECT count(*) FROM entrants").fetchone()
+        entrant = Entrant(number, label, source, parameters)
+        self._retire(label)
+        _enter(self._db, [entrant], blobs)
+        return entrant
 
     def change_field(self, settings: Settings, blobs: Blobs) -> None:
         """Make a tournament's entrants those of `settings`. Its schedule must then be made anew."""

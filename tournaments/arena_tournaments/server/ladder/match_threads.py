@@ -73,7 +73,7 @@ def play_remote_matches(path: Path, scheduler: Scheduler, relay: Relay, table: i
 
     def play(draw: PlannedRound, store: Store, worker: Worker) -> bool:
         ((match,),) = draw.matches
-        if not relay.call_roll(draw.remote):
+        if not relay.confirm_present(draw.remote):
             return False
         for practice in due_practices([match], store.has_blob):
             record = perform(practice, store, worker)

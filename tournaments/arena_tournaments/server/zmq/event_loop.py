@@ -26,7 +26,8 @@ class Loop:
 
     def watch(self, source: Watched, handler: Callable[[], object], writing: bool = False) -> None:
         """Call `handler`, in place of any other, when it can read or, if asked, write."""
-        self._events[source], self._handlers[source] = _READING | _WRITING * writing, handler
+        events = _READING | _WRITING if writing else _READING
+        self._events[source], self._handlers[source] = events, handler
 
     def forget(self, descriptor: int) -> None:
         del self._events[descriptor], self._handlers[descriptor]
@@ -34,7 +35,7 @@ class Loop:
     def soon(self, job: Callable[..., object], *arguments: object) -> None:
         """Have the loop's thread call `job`. Any thread may ask."""
         self._jobs.append(partial(job, *arguments))
-        with suppress(OSError):  # it has been rung enough, or the server is closing
+        with suppress(OSError):  # it has been woken already, or the server is closing
             self._wake_writer.send(b"!")
 
     def turn(self, seconds: float) -> None:

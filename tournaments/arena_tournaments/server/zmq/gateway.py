@@ -1,6 +1,6 @@
-"""Every message comes in here. It is checked against its sender's ticket, then handed on.
+"""Takes ZeroMQ's messages to the service, and sends its answers back.
 
-Nothing in the network loop waits or works for long: threads do, and send their answers back.
+Nothing in the network loop waits or works for long: threads do, and hand their answers to it.
 """
 
 import logging
@@ -10,157 +10,114 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import partial
+from datetime import datetime
 from typing import Any
 
-from msgspec import structs
-
 from arena import limits
-from arena.checks.agent import Verdict
 from arena.entrants.entrant import Entrant
-from arena.inputs.rules import public_rules
-from arena.plans.conditions import Conditions
 from arena_protocols import server_messages
 from arena_protocols.server_messages import Part, Refused, Reply, Response
 from arena_protocols.zmq.listener import Arrival, Listener
 from arena_protocols.zmq.sockets import FRAME, ROUTE_BYTES
-from arena_tournaments.server.keys import Holder, Keyring
-from arena_tournaments.server.ladder.scheduler import Scheduler
-from arena_tournaments.server.queries import ResultQueries
-from arena_tournaments.server.rate_limit import TokenBucket
-from arena_tournaments.server.uploads import Uploads
+from arena_tournaments.server.keys import Holder
+from arena_tournaments.server.service import BUSY, REVOKED, RefusalError, Service, now
 from arena_tournaments.server.zmq.event_loop import Loop
 from arena_tournaments.server.zmq.relay import Relay, Session
-from arena_tournaments.server.zmq.wire import RefusalError, attempt, parse, reply
-from arena_tournaments.store.reader import Reader
+from arena_tournaments.server.zmq.wire import attempt, parse, reply
 
 TICK_SECONDS = 0.25
-ENTRIES, ENTRY_SECONDS = 5, 10
-"""A player may enter this many agents at once, and then one every so many seconds."""
-REQUESTS = 500
-"""For each ticket and second. A request costs 1, 2 more per millisecond and 1 more per 64 KiB."""
 MOST_WAITING = 256
-
-_BUSY = "this ticket is sending too many requests"
-_SPECTATOR = "a spectator's ticket cannot enter an agent"
 
 log = logging.getLogger("arena.server")
 
 
 @dataclass
-class Account:
-    """What one ticket is using."""
+class _Transfer:
+    """A message that is arriving in parts."""
 
-    requests: TokenBucket = field(default_factory=lambda: TokenBucket(2 * REQUESTS, REQUESTS))
-    entries: TokenBucket = field(default_factory=lambda: TokenBucket(ENTRIES, 1 / ENTRY_SECONDS))
-    entering: bool = False
-    waiting: list[tuple[bytes, server_messages.Reading]] = field(default_factory=list)
-    """Its questions. Only the first is being answered, so that tickets take turns."""
-    parts: dict[bytes, bytearray] = field(default_factory=dict)
+    began: datetime = field(default_factory=now)
+    data: bytearray = field(default_factory=bytearray)
 
 
-@dataclass
 class Gateway:
-    terms: Conditions
-    loop: Loop
-    listener: Listener
-    keyring: Keyring
-    relay: Relay
-    scheduler: Scheduler
-    uploads: Uploads
-    queries: ResultQueries
-    results: Reader
-
-    def __post_init__(self) -> None:
-        self._holders: dict[str, Holder] = {}
-        self._accounts: dict[str, Account] = defaultdict(Account)
+    def __init__(self, service: Service, loop: Loop, listener: Listener, relay: Relay) -> None:
+        self._service, self._loop, self._listener, self._relay = service, loop, listener, relay
+        self._transfers: dict[str, dict[bytes, _Transfer]] = defaultdict(dict)
+        """By key, and then by route."""
+        self._waiting: dict[str, list[tuple[bytes, server_messages.Reading]]] = defaultdict(list)
+        """Each ticket's requests. Only the first is being answered, so that tickets take turns."""
         self._query_thread = ThreadPoolExecutor(1, "queries")
+        service.on_entry.append(lambda entrant: loop.soon(self._on_entry, entrant))
 
-    def run(self, stop: threading.Event) -> None:
+    def run(self, stop: threading.Event, on_tick: Callable[[], object]) -> None:
         """Take a message and attend to the streams in turn, so that neither starves the other."""
-        self.loop.watch(self.listener.socket, self._receive)
-        buffer_limit = self.listener.buffer_limit
-        self.loop.watch(buffer_limit.fileno(), buffer_limit.note_connections)
-        tick, retired = 0.0, self.results.retirements()
+        self._loop.watch(self._listener.socket, self._receive)
+        buffer_limit = self._listener.buffer_limit
+        self._loop.watch(buffer_limit.fileno(), buffer_limit.note_connections)
+        tick = 0.0
         while not stop.is_set():
-            if (now := time.monotonic()) >= tick:
-                tick = now + TICK_SECONDS
-                self._read_keys()
-                self.relay.ping()
+            if (moment := time.monotonic()) >= tick:
+                tick = moment + TICK_SECONDS
+                self._drop_revoked()
+                self._relay.ping()
                 if buffer_limit.trim():
                     log.warning("A connection is cut off, since its message does not end.")
-                if retired != (retired := self.results.retirements()):  # by `arena revoke`
-                    self.scheduler.field_changed()
-            self.loop.turn(tick - now)
+                on_tick()
+            self._loop.turn(tick - moment)
         self._query_thread.shutdown(cancel_futures=True)
 
     def _receive(self) -> None:
-        if arrival := self.listener.receive():
+        if arrival := self._listener.receive():
             try:
                 self._take(arrival)
             except RefusalError as refusal:
-                self.listener.send(arrival.route, refusal.message)
+                self._listener.send(arrival.route, Refused(str(refusal), refusal.later))
 
-    def _read_keys(self) -> None:
-        if self.keyring.changed():
-            self._holders = self.keyring.holders()
-            for name, session in list(self.relay.sessions.items()):
-                if session.key not in self._holders:
-                    self.relay.dismiss(name, "this ticket has been revoked")
-            for key in self._accounts.keys() - self._holders.keys():
-                self._accounts[key].parts.clear()
+    def _drop_revoked(self) -> None:
+        holders = self._service.holders()
+        for name, session in list(self._relay.sessions.items()):
+            if session.key not in holders:
+                self._relay.disconnect(name, REVOKED)
+        for key in self._transfers.keys() - holders.keys():
+            del self._transfers[key]
+
+    def _on_entry(self, entrant: Entrant) -> None:
+        if entrant.source.kind != "remote":
+            self._relay.disconnect(entrant.label, "an upload has replaced this agent")
 
     def _take(self, arrival: Arrival) -> None:
-        route, key, payload = arrival.route, arrival.key, arrival.payload
-        if not arrival.single or len(payload) > FRAME:
+        route, key, began = arrival.route, arrival.key, None
+        if not arrival.single or len(arrival.payload) > FRAME:
             raise RefusalError(f"a message is one frame of at most {FRAME:,} bytes. Send parts.")
-        message = parse(payload)
+        message = parse(arrival.payload)
         if type(message) is Part:
             if (whole := self._gather(arrival, message)) is None:
                 return
-            message = parse(payload := whole)
-        if type(message) is Response and self.relay.forward(key, route, message):
+            message, began = parse(bytes(whole.data)), whole.began
+        if type(message) is Response and self._relay.forward(key, route, message):
             return
-
-        account = self._accounts[key]
-        if account.requests.wait():
-            raise RefusalError(_BUSY, later=True)
-        account.requests.spend(1)
-        holder = self._holder(key)
+        holder = self._service.admit(key)
         if len(route) < ROUTE_BYTES:
             raise RefusalError(f"set the socket's routing id to {ROUTE_BYTES} random bytes or more")
-        self._serve(arrival, holder, account, message)
+        self._serve(route, holder, message, began or now())
 
-    def _holder(self, key: str) -> Holder:
-        self._read_keys()
-        if key not in self._holders:
-            raise RefusalError("this ticket has been revoked")
-        return self._holders[key]
-
-    def _gather(self, arrival: Arrival, part: Part) -> bytes | None:
-        """The whole message, once its last part is here. A ticket has one under way at a time."""
-        if self._holder(arrival.key).spectator:
-            raise RefusalError(_SPECTATOR)
-        account = self._accounts[arrival.key]
-        parts = account.parts
-        for route in [route for route in parts if route != arrival.route]:
-            if not self.listener.ping(route):
-                del parts[route]
-        data = parts.setdefault(arrival.route, bytearray())
-        data += part.data
-        largest = max(limits.PRODUCT, self.terms.resources.submission) + limits.MIB
-        if len(parts) > 2 or sum(map(len, parts.values())) > largest:
-            del parts[arrival.route]
+    def _gather(self, arrival: Arrival, part: Part) -> _Transfer | None:
+        """Give the whole message once its last part is here. A ticket sends one at a time."""
+        self._service.require_player(self._service.holder(arrival.key))
+        transfers, largest = self._transfers[arrival.key], self._service.largest_message
+        for route in [route for route in transfers if route != arrival.route]:
+            if not self._listener.ping(route):
+                del transfers[route]
+        transfers.setdefault(arrival.route, _Transfer()).data += part.data
+        if len(transfers) > 2 or sum(len(each.data) for each in transfers.values()) > largest:
+            del transfers[arrival.route]
             raise RefusalError(f"a ticket may have {limits.in_mib(largest)} under way, no more")
-        return bytes(parts.pop(arrival.route)) if part.last else None
+        return transfers.pop(arrival.route) if part.last else None
 
     def _serve(
-        self,
-        arrival: Arrival,
-        holder: Holder,
-        account: Account,
-        message: server_messages.FromClient,
+        self, route: bytes, holder: Holder, message: server_messages.FromClient, began: datetime
     ) -> None:
+        service = self._service
         match message:
             case Response():
                 # An answer may cross the end of its conversation, so the session goes on.
@@ -169,94 +126,64 @@ class Gateway:
             case Part():
                 raise RefusalError("parts cannot hold parts")
             case server_messages.Present():
-                session = self.relay.sessions.get(holder.name)
-                if session is None or session.route != arrival.route:
+                session = self._relay.sessions.get(holder.name)
+                if session is None or session.route != route:
                     raise RefusalError("this connection is not playing. Send connect first.")
-                self.relay.answer_roll(session)
+                self._relay.mark_present(session)
             case server_messages.About():
-                self.listener.send(arrival.route, reply(self._about(holder)))
-            case server_messages.Submit() | server_messages.Connect():
-                self._enter(arrival, holder, account, message)
+                self._listener.send(route, attempt(lambda: reply(service.about(holder))))
+            case server_messages.Submit(reference=reference, parameters=given, packed=packed):
+                self._in_thread(
+                    route,
+                    lambda: service.submit(holder, reference, given, packed, began),
+                    lambda verdict: self._listener.send(route, reply(verdict)),
+                )
+            case server_messages.Connect() as request:
+                self._in_thread(
+                    route,
+                    lambda: service.connect(holder, request),
+                    lambda entrant: self._join(Session(holder.key, route, entrant)),
+                )
             case _:
-                if len(account.waiting) >= MOST_WAITING:
-                    raise RefusalError(_BUSY, later=True)
-                account.waiting.append((arrival.route, message))
-                if len(account.waiting) == 1:
-                    self._consult(holder, account)
+                waiting = self._waiting[holder.key]
+                if len(waiting) >= MOST_WAITING:
+                    raise RefusalError(BUSY, later=True)
+                waiting.append((route, message))
+                if len(waiting) == 1:
+                    self._answer_next(holder)
 
-    def _about(self, holder: Holder) -> server_messages.Contest:
-        terms = self.terms
-        rules = public_rules(terms.playable_arena(), terms.rules)
-        return server_messages.Contest(
-            *holder, terms.arena, terms.version, rules, structs.asdict(terms.limits)
-        )
+    def _join(self, session: Session) -> None:
+        self._listener.send(session.route, reply(None))
+        if session.key in self._service.holders():
+            self._relay.join(session)
 
-    def _consult(self, holder: Holder, account: Account) -> None:
-        route, request = account.waiting[0]
+    def _in_thread(
+        self, route: bytes, job: Callable[[], object], then: Callable[[Any], object]
+    ) -> None:
+        """Run `job` in a thread of its own. The loop then sends its refusal, or calls `then`."""
+
+        def done(outcome: object) -> None:
+            if isinstance(outcome, Refused):
+                self._listener.send(route, outcome)
+            else:
+                then(outcome)
+
+        threading.Thread(target=lambda: self._loop.soon(done, attempt(job)), daemon=True).start()
+
+    def _answer_next(self, holder: Holder) -> None:
+        waiting = self._waiting[holder.key]
+        route, request = waiting[0]
 
         def work() -> None:
-            began = time.thread_time()
-            answer = attempt(lambda: reply(self.queries.answer(holder, request)))
-            size = len(answer.value) if isinstance(answer, Reply) else 0
-            self.loop.soon(done, answer, 2000 * (time.thread_time() - began) + size / 65_536)
+            self._loop.soon(done, attempt(lambda: Reply(self._service.read(holder, request))))
 
-        def done(answer: Reply | Refused, cost: float) -> None:
-            self.listener.send(route, answer)
-            account.requests.spend(cost)
-            del account.waiting[0]
-            if account.requests.wait():
-                busy = Refused(_BUSY, later=True)
-                while account.waiting:
-                    self.listener.send(account.waiting.pop()[0], busy)
-            elif account.waiting:
-                self._consult(holder, account)
+        def done(answer: Reply | Refused) -> None:
+            self._listener.send(route, answer)
+            del waiting[0]
+            if self._service.is_busy(holder.key):
+                while waiting:
+                    self._listener.send(waiting.pop()[0], Refused(BUSY, later=True))
+            elif waiting:
+                self._answer_next(holder)
 
         self._query_thread.submit(work)
-
-    def _enter(
-        self,
-        arrival: Arrival,
-        holder: Holder,
-        account: Account,
-        request: server_messages.Submit | server_messages.Connect,
-    ) -> None:
-        name, route, key = holder.name, arrival.route, arrival.key
-        if holder.spectator:
-            raise RefusalError(_SPECTATOR)
-        if account.entering:
-            raise RefusalError("this ticket's last upload is still being checked", later=True)
-        resuming = isinstance(request, server_messages.Connect) and request.again
-        if (seconds := account.entries.wait()) and not resuming:
-            raise RefusalError(f"too many new agents. Try again in {seconds} s.", later=True)
-        account.entering = True
-
-        def submitted(verdict: Verdict, entrant: Entrant | None) -> None:
-            self.listener.send(route, reply(verdict))
-            if entrant:
-                self.relay.dismiss(name, "an upload has replaced this agent")
-                self.scheduler.field_changed()
-
-        def connected(entrant: Entrant, new: bool) -> None:
-            self.listener.send(route, reply(None))
-            account.requests.spend(REQUESTS / 10)
-            if new:
-                account.entries.spend(1)
-                self.scheduler.field_changed()
-            if key in self._holders:
-                self.relay.join(Session(key, route, entrant))
-
-        def done(outcome: Any) -> None:
-            account.entering = False
-            if isinstance(outcome, Refused):
-                self.listener.send(route, outcome)
-            else:
-                then(*outcome)
-
-        job: Callable[[], object]
-        then: Callable[..., None]
-        if isinstance(request, server_messages.Submit):
-            account.entries.spend(1)
-            job, then = partial(self.uploads.submit, key, name, request), submitted
-        else:
-            job, then = partial(self.uploads.connect, name, request), connected
-        threading.Thread(target=lambda: self.loop.soon(done, attempt(job)), daemon=True).start()

@@ -19,7 +19,7 @@ from arena_protocols.zmq.listener import Listener
 from arena_tournaments.server.ladder.scheduler import Scheduler
 from arena_tournaments.server.zmq.event_loop import Loop
 
-ROLL_SECONDS = 3.0
+CALL_SECONDS = 3.0
 MOST_UNSENT = limits.PRODUCT + limits.MIB
 
 log = logging.getLogger("arena.server")
@@ -33,7 +33,7 @@ class Session:
     route: bytes
     entrant: Entrant
     present: threading.Event = field(default_factory=threading.Event)
-    """Cleared by a roll call, and set by the answer."""
+    """It is cleared when a `Call` is sent, and set by the answer."""
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class Conversation:
 
 
 class Relay:
-    """Tables call `call_roll`, `open_stream` and `report`. All else is for the network loop."""
+    """Match threads call `confirm_present`, `open_stream` and `report`, and the loop the rest."""
 
     def __init__(self, loop: Loop, listener: Listener, scheduler: Scheduler) -> None:
         self._loop, self._listener, self._scheduler = loop, listener, scheduler
@@ -59,15 +59,15 @@ class Relay:
         self.running = True
         """Once the network loop has ended, a fault is no longer the player's."""
 
-    def call_roll(self, entrants: Sequence[Entrant]) -> bool:
-        """Whether all answer. So nobody forfeits a match that started after they had gone."""
+    def confirm_present(self, entrants: Sequence[Entrant]) -> bool:
+        """Ask whether all are there, so that nobody who has left forfeits a new match."""
         sessions = [session for each in entrants if (session := self._session(each))]
         for session in sessions:
             session.present.clear()
             self._loop.soon(self._tell, session, Call())
         for session in sessions:
-            if not session.present.wait(ROLL_SECONDS):
-                self._loop.soon(self._mark, session)
+            if not session.present.wait(CALL_SECONDS):
+                self._loop.soon(self._report_presence, session)
                 return False
         return [self._session(each) for each in entrants] == sessions
 
@@ -88,16 +88,18 @@ class Relay:
     def join(self, session: Session) -> None:
         if old := self.sessions.get(name := session.entrant.label):
             moved = old.route != session.route
-            self.dismiss(name, "this ticket has connected from somewhere else" if moved else None)
+            self.disconnect(
+                name, "this ticket has connected from somewhere else" if moved else None
+            )
         self.sessions[name] = session
         log.info("%s is online.", name)
-        self.answer_roll(session)
+        self.mark_present(session)
 
-    def answer_roll(self, session: Session) -> None:
+    def mark_present(self, session: Session) -> None:
         session.present.set()
-        self._mark(session)
+        self._report_presence(session)
 
-    def dismiss(self, name: str, reason: str | None = None) -> None:
+    def disconnect(self, name: str, reason: str | None = None) -> None:
         """End a player's session, if it has one. Its referees find their streams closed."""
         if session := self.sessions.pop(name, None):
             log.info("%s is offline.", name)
@@ -105,75 +107,85 @@ class Relay:
             session.present.set()
             if reason:
                 self._listener.send(session.route, Refused(reason))
-            for talk in [each for each in self._conversations.values() if each.session is session]:
-                self._end(talk)
+            for conversation in [
+                each for each in self._conversations.values() if each.session is session
+            ]:
+                self._end(conversation)
 
     def ping(self) -> None:
         """Find out who has gone."""
         for name, session in list(self.sessions.items()):
             if not self._listener.ping(session.route):
-                self.dismiss(name)
+                self.disconnect(name)
 
     def forward(self, key: str, route: bytes, response: Response) -> bool:
         """Pass a player's message on. False unless it is for an open conversation of theirs."""
-        talk = self._conversations.get(response.conversation)
-        if talk is None or talk.session.key != key or talk.session.route != route:
+        conversation = self._conversations.get(response.conversation)
+        if (
+            conversation is None
+            or conversation.session.key != key
+            or conversation.session.route != route
+        ):
             return False
-        was_waiting = bool(talk.unsent)
-        talk.unsent += frame(bytes(response.message))
-        if len(talk.unsent) > MOST_UNSENT:
-            self.dismiss(talk.session.entrant.label, "it sends more than the referee takes")
-        elif not was_waiting and not self._write(talk):
-            self._loop.watch(talk.stream.fileno(), partial(self._drain, talk), writing=True)
+        was_waiting = bool(conversation.unsent)
+        conversation.unsent += frame(bytes(response.message))
+        if len(conversation.unsent) > MOST_UNSENT:
+            self.disconnect(
+                conversation.session.entrant.label, "it sends more than the referee takes"
+            )
+        elif not was_waiting and not self._write(conversation):
+            self._loop.watch(
+                conversation.stream.fileno(), partial(self._drain, conversation), writing=True
+            )
         return True
 
     def _session(self, entrant: Entrant) -> Session | None:
         session = self.sessions.get(entrant.label)
         return session if session and session.entrant.number == entrant.number else None
 
-    def _mark(self, session: Session) -> None:
+    def _report_presence(self, session: Session) -> None:
         if self._session(session.entrant) is session:
             self._scheduler.set_online(session.entrant.number, session.present.is_set())
 
     def _tell(self, session: Session, message: object) -> None:
         current = self.sessions.get(session.entrant.label) is session
         if current and not self._listener.send(session.route, message):
-            self.dismiss(session.entrant.label)
+            self.disconnect(session.entrant.label)
 
     def _begin(self, entrant: Entrant, stream: socket.socket) -> None:
         if (session := self._session(entrant)) is None:
             stream.close()
             return
         stream.setblocking(False)
-        talk = Conversation(next(self._numbers), session, stream)
-        self._conversations[talk.number] = talk
-        self._loop.watch(stream.fileno(), partial(self._read, talk))
+        conversation = Conversation(next(self._numbers), session, stream)
+        self._conversations[conversation.number] = conversation
+        self._loop.watch(stream.fileno(), partial(self._read, conversation))
 
-    def _read(self, talk: Conversation) -> None:
-        if (data := read_some(talk.stream)) is None:
+    def _read(self, conversation: Conversation) -> None:
+        if (data := read_some(conversation.stream)) is None:
             return
         if not data:
-            self._end(talk)
-        for payload in talk.frames.feed(data):
-            self._tell(talk.session, Question(talk.number, Raw(payload)))
+            self._end(conversation)
+        for payload in conversation.frames.feed(data):
+            self._tell(conversation.session, Question(conversation.number, Raw(payload)))
 
-    def _write(self, talk: Conversation) -> bool:
+    def _write(self, conversation: Conversation) -> bool:
         """Whether all has gone."""
         try:
-            del talk.unsent[: talk.stream.send(talk.unsent)]
+            del conversation.unsent[: conversation.stream.send(conversation.unsent)]
         except BlockingIOError:
             pass
         except OSError:  # reading finds that the referee has closed it
-            talk.unsent.clear()
-        return not talk.unsent
+            conversation.unsent.clear()
+        return not conversation.unsent
 
-    def _drain(self, talk: Conversation) -> None:
-        if self._write(talk) and talk.number in self._conversations:
-            self._loop.watch(talk.stream.fileno(), partial(self._read, talk))
-        self._read(talk)
+    def _drain(self, conversation: Conversation) -> None:
+        if self._write(conversation) and conversation.number in self._conversations:
+            self._loop.watch(conversation.stream.fileno(), partial(self._read, conversation))
+        self._read(conversation)
 
-    def _end(self, talk: Conversation) -> None:
-        if self._conversations.pop(talk.number, None):
-            self._loop.forget(talk.stream.fileno())
-            talk.stream.close()
-            self._tell(talk.session, Over(talk.number))
+    def _end(self, conversation: Conversation) -> None:
+        if self._conversations.pop(conversation.number, None):
+            self._loop.forget(conversation.stream.fileno())
+            conversation.stream.close()
+            self._tell(conversation.session, Over(conversation.number))

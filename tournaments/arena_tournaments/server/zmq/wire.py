@@ -13,16 +13,12 @@ from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.server_messages import Refused, Reply
+from arena_tournaments.server.service import RefusalError
 
 _decode: Decoder[server_messages.FromClient] = Decoder(server_messages.FromClient)
 _decode_heading = Decoder(server_messages.Heading)
 
 log = logging.getLogger("arena.server")
-
-
-class RefusalError(Exception):
-    def __init__(self, reason: str, later: bool = False) -> None:
-        self.message = Refused(reason, later)
 
 
 def parse(payload: bytes) -> server_messages.FromClient:
@@ -54,6 +50,8 @@ def attempt(job: Callable[[], Any]) -> Any:
     """What the job gives, or a refusal. An unforeseen error is for the organiser's eyes only."""
     try:
         return job()
+    except RefusalError as refusal:
+        return Refused(str(refusal), refusal.later)
     except (InputError, StoppedError, ProtocolError) as error:
         return Refused(str(error))
     except Exception:
