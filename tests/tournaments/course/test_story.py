@@ -59,6 +59,8 @@ def test_a_class_is_marked_from_its_download(cli):
     for name, reason in CANNOT_PLAY.items():
         assert any(name in line and reason in line for line in failed), name
 
+    assert "Dana Fox and Sam Okafor have the same files" in printed["check"]
+
     # Identical hand-ins get the same mark, and it is the one that they would get without a class.
     assert marks["Dana Fox"]["score"] == marks["Sam Okafor"]["score"]
     cli("run", "course.toml", "class/Dana Fox", "--seed", load("class.db").seed, "--out", "one.db")

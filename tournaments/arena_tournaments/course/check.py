@@ -15,6 +15,7 @@ from arena.hosting.hosts import Hosts
 from arena.plans.conditions import Conditions
 from arena.plans.plan import Plan
 from arena.records.results import Record
+from arena_tournaments.course.remarks import Remark, remarks_on_files
 from arena_tournaments.formats.schedule import next_round
 from arena_tournaments.running.pool import Pool
 from arena_tournaments.running.resolve import resolve_conditions, resolve_settings
@@ -35,9 +36,12 @@ class Checked:
 
 @dataclass(frozen=True)
 class ClassCheck:
+    """The verdicts on a class, with what was played and what its files show of copies."""
+
     conditions: Conditions
     seats: int
     entrants: list[Checked]
+    copies: list[Remark]
 
 
 def check_class(request: Request, brief: bool = False) -> ClassCheck:
@@ -73,7 +77,8 @@ def check_class(request: Request, brief: bool = False) -> ClassCheck:
         Checked(each.label, each.source.module if each.source.kind == "submission" else "", verdict)
         for each, verdict in zip(candidates, verdicts, strict=True)
     ]
-    return ClassCheck(terms, len(seated), checked + refused)
+    copies = remarks_on_files(settings, blobs.__getitem__) if len(checked) > 1 else []
+    return ClassCheck(terms, len(seated), checked + refused, copies)
 
 
 def _without_refused(request: Request) -> tuple[Request, list[Checked]]:

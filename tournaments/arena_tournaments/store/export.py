@@ -69,7 +69,7 @@ def write_standings(
     about = ["id", "email", "note"] if members else []
     fixed = [*STANDING_COLUMNS, "faults", *about]
     names = {_column(name, fixed) for line in standings for name in line.metrics}
-    table = [
+    table: list[dict[str, Any]] = [
         {name: line[name] for name in STANDING_COLUMNS}
         | {"faults": sum(line.faults.values())}
         | {_column(name, fixed): value for name, value in line.metrics.items()}

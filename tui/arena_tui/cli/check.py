@@ -84,7 +84,8 @@ def _document(found: "ClassCheck") -> dict[str, Any]:
         for each in found.entrants
     ]
     terms = found.conditions
-    return {"arena": terms.arena, "rules": terms.rules, "seats": found.seats, "entrants": entrants}
+    played = {"arena": terms.arena, "rules": terms.rules, "seats": found.seats}
+    return played | {"entrants": entrants, "copies": found.copies}
 
 
 def _show_class(found: "ClassCheck") -> None:
@@ -92,7 +93,7 @@ def _show_class(found: "ClassCheck") -> None:
     from arena.records.usage import in_seconds
     from arena.text import counted, one_line
     from arena_tui.cli.output import say
-    from arena_tui.cli.print_results import show_table
+    from arena_tui.cli.print_results import show_copies, show_table
 
     taken = max(len(each.label) for each in found.entrants) + 40
     room = max(40, shutil.get_terminal_size().columns - taken) if sys.stdout.isatty() else 10_000
@@ -113,3 +114,4 @@ def _show_class(found: "ClassCheck") -> None:
     say(f"\n{len(found.entrants) - failed} of {len(found.entrants)} play, in matches of {seats}.")
     if failed:
         say("Check one alone, or add --json, to see its log and traceback.")
+    show_copies(found.copies)

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from arena.records.usage import describe_usage
 from arena.scene import Matrix, Scene, Table
 from arena.text import counted, one_line, printable
-from arena_tournaments.course.remarks import remarks_on_results
+from arena_tournaments.course.remarks import Remark, remarks_on_results
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.results import Results
@@ -52,7 +52,12 @@ def show_to_organiser(results: Results, as_json: bool) -> None:
         copies = remarks_on_results(reader)
     if as_json:
         print_json(results.document() | ({"copies": copies} if copies else {}))
-    elif copies:
+    else:
+        show_copies(copies)
+
+
+def show_copies(copies: Sequence[Remark]) -> None:
+    if copies:
         say("\nRemarks on copies, which change no score")
         for remark in copies:
             say(f"  {remark.text}")
