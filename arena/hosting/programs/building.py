@@ -47,8 +47,8 @@ class Program:
     invocation: Invocation
 
     def policy(self, resources: limits.Resources) -> Policy:
-        tool = self.invocation.tool
-        executable = (str(self.folder), *(tool.files if tool else ()))
+        files = (file for tool in self.invocation.tools() for file in tool.files)
+        executable = (str(self.folder), *files)
         return Policy(executable=executable, resources=resources)
 
 
@@ -82,9 +82,7 @@ class Project:
             with size_limit(resources.submission):
                 folder = submissions.write(read_submission(folder) | self._recipe.copies)
         if self._build:
-            folders = dict.fromkeys([*(tool.folder for tool in self._tools), *SYSTEM_FOLDERS])
-            path = os.pathsep.join(folders)
-            command = self._build.command(resources.memory, client.confines, path=path)
+            command = self._build.command(resources.memory, client.confines, called=self._tools)
             policy = self._build_policy(resources) if client.confines else None
             versions = [Path(tool.path).stat().st_mtime_ns for tool in self._tools]
             key = hashlib.sha256(

@@ -1,6 +1,7 @@
 """From a recipe's words to the command that this machine executes, and the files that it needs."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -13,6 +14,8 @@ HEAP_SHARE = 0.75
 """The part of the limit on memory that a runtime's heap may fill before it collects garbage."""
 
 _LONGEST_FIRST_LINE = 256
+_SHELLS = ("sh", "bash", "dash")
+_RUNTIMES = ("java", "node", "python3")
 # A JVM that sees one processor starts few threads. Its statistics would be written to /tmp.
 _JVM = ("-XX:ActiveProcessorCount=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=.")
 # Node stops if it cannot read the system's settings for OpenSSL.
@@ -26,8 +29,20 @@ class Invocation:
     tool: Tool | None
     words: list[str]
 
-    def command(self, memory: int, confined: bool, seed: int = 0, path: str = "") -> Command:
-        """Give the command, with the options that fit a runtime to its limit and its seed."""
+    def tools(self) -> list[Tool]:
+        """Give what the process may execute. A shell script may replace itself by a runtime."""
+        if self.tool is None:
+            return []
+        runtimes = _RUNTIMES if Path(self.tool.path).name in _SHELLS else ()
+        return [self.tool, *filter(None, map(look_for, runtimes))]
+
+    def command(
+        self, memory: int, confined: bool, seed: int = 0, called: Sequence[Tool] = ()
+    ) -> Command:
+        """Give the command, with the options that fit a runtime to its limit and its seed.
+
+        `called` are the tools that a build may call, which must be on its PATH.
+        """
         heap = int(HEAP_SHARE * memory) // limits.MIB
         options = {
             "java": [*_JVM, f"-Xmx{heap}m"],
@@ -36,7 +51,11 @@ class Invocation:
         }.get(Path(self.tool.path).name if self.tool else "", [])
         environment = {"PYTHONHASHSEED": "0"}
         if confined:
-            environment |= _CONFINED | {"PATH": path or os.pathsep.join(SYSTEM_FOLDERS)}
+            # The system's folders come last, since they may hold other versions of these tools.
+            found = (str(Path(tool.path).parent) for tool in (*called, *self.tools()))
+            own = [folder for folder in found if folder not in SYSTEM_FOLDERS]
+            folders = dict.fromkeys([*own, *SYSTEM_FOLDERS])
+            environment |= _CONFINED | {"PATH": os.pathsep.join(folders)}
         return Command([self.words[0], *options, *self.words[1:]], environment)
 
 
@@ -72,7 +91,7 @@ def _interpreter(script: Path) -> list[str]:
 def build_tools(invocation: Invocation, names: list[str] | None) -> list[Tool]:
     """Give the tools that a build may call: those named or, with None, every known compiler."""
     if names is None:
-        tools = list(filter(None, map(look_for, COMPILERS)))
+        tools = list(filter(None, map(look_for, (*COMPILERS, "python3"))))
     else:
         tools = list(map(find_tool, names))
     return [invocation.tool, *tools] if invocation.tool else tools

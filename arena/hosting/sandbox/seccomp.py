@@ -78,6 +78,9 @@ def _process_rules(policy: Policy) -> Iterator[Rule]:
     if policy.processes:
         for name in ("chmod", "fchmodat", "utimensat"):
             yield name, [], _PRETEND
+        # make sets its ids to what they already are, before each command that it starts.
+        for name in ("setresuid", "setresgid"):
+            yield name, [], _PRETEND
     for name, argument in (("kill", 1), ("tgkill", 2)):
         yield name, [Is(argument, _FROM_OUTSIDE)], KILL
         if policy.confines_children or (policy.processes and landlock.scopes_signals()):

@@ -167,6 +167,8 @@ NEVER_MADE: Numbers = {
     "chmod": (90, None),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
+    "setresuid": (117, 147),
+    "setresgid": (119, 149),
     "utimensat": (280, 88),
     "flock": (73, 32),
     "fallocate": (285, 47),

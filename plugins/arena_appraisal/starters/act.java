@@ -5,6 +5,9 @@
     static String act(Json message) {
         int seats = (int) seat.get("count").number();
         if (trust == null) trust = new ArrayList<>(Collections.nCopies(seats, 1.0));
+        // In an open market, more names than seats may trade.
+        int names = seats * (int) seat.get("rules").get("names").number();
+        while (trust.size() < names) trust.add(0.0);
         Json observation = message.get("observation"), phase = observation.get("phase");
         if (phase.is("ask_reputations")) { // A step opens, with the last one's results.
             Json opinions = observation.get("results").get("opinions");
@@ -19,7 +22,7 @@
             List<List<Integer>> requests = new ArrayList<>();
             for (int i = 0; i < observation.get("paintings").items().size(); i++) {
                 requests.add(List.of(best, i));
-                requests.add(List.of(rng.nextInt(seats), i));
+                requests.add(List.of(rng.nextInt(names), i));
             }
             return "{\"opinions\": " + requests + "}";
         }

@@ -3,7 +3,8 @@
 let trust;
 
 function act({ observation }) {
-  trust ??= Array(seat.count).fill(1);
+  const names = seat.count * seat.rules.names; // In an open market, more names than seats may trade.
+  trust ??= Array(names).fill(0).fill(1, 0, seat.count);
   if (observation.phase === "ask_reputations") { // A step opens, with the last one's results.
     const { sellers, errors } = observation.results.opinions;
     sellers.forEach((seller, i) => {
@@ -13,7 +14,7 @@ function act({ observation }) {
     const best = trust.indexOf(Math.max(...trust));
     const opinions = observation.paintings.flatMap((era, painting) => [
       [best, painting],
-      [Math.floor(Math.random() * seat.count), painting],
+      [Math.floor(Math.random() * names), painting],
     ]);
     return { opinions };
   }

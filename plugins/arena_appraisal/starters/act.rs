@@ -8,7 +8,9 @@ struct Agent {
 impl Agent {
     // `seat` is the "start" message, with the rules, this seat's index and the limits.
     fn new(seat: Json) -> Self {
-        let trust = vec![1.0; seat.get("count").number() as usize];
+        let mut trust = vec![1.0; seat.get("count").number() as usize];
+        // In an open market, more names than seats may trade.
+        trust.resize(trust.len() * seat.get("rules").get("names").number() as usize, 0.0);
         Agent { index: seat.get("index").number() as usize, trust }
     }
 

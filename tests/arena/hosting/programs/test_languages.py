@@ -63,7 +63,7 @@ def test_the_starters_play_within_a_mask_and_trade(cli, suffix):
     assert pilot.usage.moves >= 3
     cli("new", "appraisal", f"my dealer{suffix}")
     entrants = [f"my dealer{suffix}", "honest", "honest"]
-    dealer = sound(play("appraisal", entrants, rules={"steps": 5}, host="auto"))[0]
+    dealer = sound(play("appraisal", entrants, rules={"steps": 5, "names": 2}, host="auto"))[0]
     assert dealer.metrics["purchases"] > 0
     assert dealer.metrics["effort"] > 0
 

@@ -112,6 +112,20 @@ def test_compiled_programs_and_scripts_run_even_from_a_zip():
     assert [(seat.score, seat.fault) for seat in seats] == [(0, None), (5, None)]
 
 
+@needs(".c")
+@pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
+def test_make_builds_a_program():
+    files = {"twin.c": TWIN_IN_C, "Makefile": "bot: twin.c\n\tcc twin.c -o bot\n"}
+    assert first_seat(write_folder("mine", files, build=["make"], run=["./bot"])).fault is None
+
+
+@needs(".js")
+def test_a_shell_script_may_become_a_runtime(cli):
+    cli("new", "dilemma", "mine/bot.js")
+    write_folder("mine", {"run": "#!/bin/bash\r\nexec node bot.js"}, run=["./run"])
+    assert first_seat("mine").fault is None
+
+
 def test_all_workers_play_one_build_and_each_match_starts_afresh():
     text = f"""
         read l; {READY}; read l; read built < built; read runs < runs; echo $((runs + 1)) > runs
