@@ -33,15 +33,16 @@ def test_the_digest_does_not_depend_on_string_hashing(write_agent):
     assert json.loads(runs[0].stdout) == json.loads(runs[1].stdout)
 
 
-def test_global_generators_repeat_yet_differ_between_matches(write_agent):
+def test_global_generators_repeat_yet_differ_between_seeds_and_seats(write_agent):
     top = "EARLY = random.random()"
     body = "self.note(a=EARLY, b=np.random.rand(), c=self.seat.rng.random())"
     body += "\nreturn random.randrange(2)"
     entrants = [write_agent(body, top=top), "defector", "cooperator"]
     first, second = (run("dilemma", entrants, workers=n, **SHORT) for n in (1, 2))
     assert first.digest == second.digest
-    draws = [row[name] for row in rows(first.path) if row["entrant"] == "mine" for name in "abc"]
-    assert len(set(draws)) == len(draws) == 24
+    mine = [row for row in rows(first.path) if row["entrant"] == "mine"]
+    draws = {(row["trial"], row["seat"], name, row[name]) for row in mine for name in "abc"}
+    assert len({draw for *_, draw in draws}) == len(draws) == 2 * 2 * 3
 
 
 def test_reseeding_does_not_shift_a_rivals_draws(write_agent):

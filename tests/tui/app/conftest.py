@@ -10,7 +10,7 @@ class Quitter(Agent):
     def act(self, observation):
         self.note(mood=observation.round % 3, memory=[1, observation.round])
         self.note(odd=[[[float("nan")]]] if observation.round % 2 else 1e308, none=[])
-        if observation.round == 6:
+        if observation.round == 6 and self.seat.index == 0:
             print("\x1b[31m[red]giving up[/red]")
             raise ValueError("[blink]tired[/]")
         return 0
@@ -25,7 +25,7 @@ def plain_and_prompt(monkeypatch):
 
 @pytest.fixture(scope="session")
 def dilemma(tmp_path_factory):
-    """Twelve matches of ten rounds, six of them with a crash."""
+    """Twelve matches of ten rounds, three of them with a crash."""
     entrants = ["cooperator", "defector", "tit-for-tat", Entry(Quitter, HOSTILE)]
     out = str(tmp_path_factory.mktemp("watched") / "dilemma.db")
     rules = {"rounds": 10}

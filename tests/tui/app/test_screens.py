@@ -18,16 +18,16 @@ from tests.tui.app.viewer import LARGE, in_a_loop, watching
 async def test_the_tournament_screen_shows_standings_pairwise_and_faults(dilemma):
     async with watching(dilemma) as viewer:
         assert "12 matches  ✓ finished" in viewer.text
-        # The defector gets 50 from the cooperator, 14 from tit-for-tat and 6 × 5 + 4 × 1.
-        assert re.search(r"1.? +■ defector +32.67 ", viewer.line("defector"))
-        assert "Faults (6)" in viewer.text
+        # The defector gets 50 from the cooperator, 14 from tit-for-tat and 50 or 6 × 5 + 4 × 1.
+        assert re.search(r"1.? +■ defector +35.33 ", viewer.line("defector"))
+        assert "Faults (3)" in viewer.text
         assert re.search(r"■ defector +· +100% +100% +100%", await viewer.press("3"))
         assert re.search(
-            r"6 crash +#\d+ move 7: ValueError: \[blink\]tired", await viewer.press("6")
+            r"3 crash +#\d+ move 7: ValueError: \[blink\]tired", await viewer.press("6")
         )
         assert f"{HOSTILE} ✗ crash" in await viewer.press("enter")
         assert "its 95% interval" in await viewer.click("? Help")
-        assert "Faults (6)" in await viewer.press("escape", "escape")
+        assert "Faults (3)" in await viewer.press("escape", "escape")
 
 
 @in_a_loop
@@ -64,7 +64,7 @@ async def test_an_entrant_shows_its_opponents_seats_and_logs_as_text(dilemma):
         assert re.search(r"● cooperator +2 +30.00 +50%", text)
         assert re.search(r"seat 0 +3 ", text)
         text = await viewer.click(HOSTILE)
-        assert "6 crash" in text
+        assert "3 crash" in text
         assert r"\x1b[31m[red]giving up[/red]" in text
         assert "\x1b" not in text
         assert f"6 matches with {HOSTILE}" in await viewer.press("m")

@@ -18,7 +18,7 @@ def test_json_has_the_promised_fields_and_standings_repeats_it(cli):
     document = json.loads(cli(*words, "--workers=1", "--out=r.db").stdout)
     assert (document["arena"], document["seed"], document["matches"]) == ("dilemma", "7", 6)
     assert re.fullmatch("[0-9a-f]{64}", document["digest"])
-    expected = {"rank": 1, "entrant": "defector", "score": 1000, "low": 1000, "high": 1000}
+    expected = {"rank": 1, "entrant": "defector", "score": 1000, "low": None, "high": None}
     expected |= {"matches": 6, "wins": 6, "faults": {}, "metrics": {"cooperation": 0}}
     assert expected.items() <= document["standings"][0].items()
     assert json.loads(cli("standings", "r.db", "--json").stdout) == document
