@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.catalogue.registry import registry
+from arena.catalogue.unpackaged import GivenArena, find_arena
 from arena.checks.agent import check_entrant, opponents_for
 from arena.checks.forward_model import check_forward_model
 from arena.checks.game import check_game
@@ -32,7 +32,7 @@ class CheckWarning(UserWarning):
 
 
 def play(
-    arena: str,
+    arena: GivenArena,
     entrants: Sequence[Given],
     *,
     rules: Mapping[str, Any] | None = None,
@@ -42,7 +42,7 @@ def play(
     move_time: float | None = None,
 ) -> Played:
     """One match, with the entrants seated in this order. Learners practise first."""
-    definition = registry().arenas[arena]
+    definition = find_arena(arena)
     terms = conditions(definition, resolve_rules(definition, rules, preset), host, move=move_time)
     with Hosts() as hosts:
         seating, blobs = admit(terms, entrants, hosts)
@@ -54,7 +54,7 @@ def play(
 
 
 def check_agent(
-    arena: str,
+    arena: GivenArena,
     entrant: Given,
     *,
     rules: Mapping[str, Any] | None = None,
@@ -77,7 +77,7 @@ def check_agent(
 
 
 def check_arena(
-    arena: str, *, rules: Mapping[str, Any] | None = None, preset: str | None = None
+    arena: GivenArena, *, rules: Mapping[str, Any] | None = None, preset: str | None = None
 ) -> None:
     """Assert that an arena keeps its contract, with any starter playing and with a seat faulted.
 
@@ -85,7 +85,8 @@ def check_arena(
     share no array with agents, accept the idle action, give finite numbers, and draw. A forward
     model must agree with the game, and its copies must be sound.
     """
-    definition, terms = registry().arenas[arena], _brief(arena, rules, preset, "inline")
+    definition = find_arena(arena)
+    terms = _brief(definition.name, rules, preset, "inline")
     with Hosts() as hosts, tempfile.TemporaryDirectory() as folder:
         given: list[Given] = [*definition.field]
         if source := definition.starter():
@@ -106,11 +107,11 @@ def check_arena(
                 check_forward_model(plan, record)
                 verify(record, hosts, blobs.__getitem__)
             except MismatchError as error:
-                raise AssertionError(f"{arena}: {error}") from None
+                raise AssertionError(f"{definition.name}: {error}") from None
 
 
 def _brief(
-    arena: str, rules: Mapping[str, Any] | None, preset: str | None, host: Host
+    arena: GivenArena, rules: Mapping[str, Any] | None, preset: str | None, host: Host
 ) -> Conditions:
-    definition = registry().arenas[arena]
+    definition = find_arena(arena)
     return conditions(definition, resolve_rules(definition, rules, preset, brief=True), host)

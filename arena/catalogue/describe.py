@@ -35,7 +35,7 @@ def describe(arena: Arena[Any], schemas: bool = False) -> dict[str, Any]:
         "forfeit": arena.forfeit(rules),
         "time_limits": structs.asdict(arena.time_limits(rules)),
         "practice": arena.practice,
-        "agents": {name: each.summary for name, each in registry().agents(arena).checked().items()},
+        "agents": _agents(arena),
         "presets": plain({name: dict(values) for name, values in arena.presets.items()}),
         "rules": {
             field.encode_name: {
@@ -53,6 +53,17 @@ def describe(arena: Arena[Any], schemas: bool = False) -> dict[str, Any]:
             name: json.schema(kind, schema_hook=_array_schema) for name, kind in kinds.items()
         }
     return document
+
+
+def _agents(arena: Arena[Any]) -> dict[str, str]:
+    """Give each agent's summary, but leave out those that search if there is never a model."""
+    searchable = type(arena).forward_model is not Arena.forward_model
+    entries = registry().agents(arena).checked()
+    return {
+        name: entry.summary
+        for name, entry in entries.items()
+        if searchable or entry.needs != "forward model"
+    }
 
 
 def _description(kind: inspect.Type) -> str:

@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import metadata
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import pluggy
 
@@ -51,6 +51,15 @@ class Names(Generic[T]):
         return {name: self[name] for name in self.items}
 
 
+class Unpackaged(NamedTuple):
+    """The code of an arena that belongs to no plugin."""
+
+    key: str
+    """The hash of `packed`, under which results store it."""
+    module: str
+    packed: bytes
+
+
 class Registry:
     """Loads plugins one by one, so that a broken one is reported and the others still work."""
 
@@ -62,6 +71,8 @@ class Registry:
         """By the top-level package of each plugin."""
         self._offers: list[tuple[str, object]] = []
         self._agents: dict[str, Names[AgentEntry]] = {}
+        self.unpackaged: dict[str, Unpackaged] = {}
+        """By the names of their arenas."""
         for point in sorted(entry_points, key=lambda point: point.name):
             try:
                 self._load(point)
@@ -90,6 +101,25 @@ class Registry:
             raise
         self._offers += [(point.name, offer) for offer in offers]
         self.distributions[point.module.partition(".")[0]] = point.dist
+
+    def add(self, arena: Arena[Any], agents: Iterable[AgentEntry], code: Unpackaged) -> None:
+        """Add an arena that belongs to no plugin. It replaces an earlier such one of that name."""
+        try:
+            _check_offer(arena)
+        except TypeError as error:
+            raise InputError(str(error)) from None
+        if arena.name in self.arenas.items and arena.name not in self.unpackaged:
+            raise InputError(f"an installed arena is called {arena.name}. Give yours another name.")
+        owner = f"the arena {arena.name}"
+        self._offers = [offer for offer in self._offers if offer[0] != owner]
+        self._offers += [(owner, offer) for offer in (arena, *agents)]
+        self.arenas = Names("arena", self._offered(Arena), self.warnings)
+        self._agents.pop(arena.name, None)
+        self.unpackaged[arena.name] = code
+
+    def code_key(self, arena: str) -> str:
+        """Give the hash of an arena's code if it is unpackaged, and otherwise nothing."""
+        return self.unpackaged[arena].key if arena in self.unpackaged else ""
 
     def _offered(self, kind: type[Any]) -> list[tuple[str, str, Any]]:
         return [

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from arena import limits
+from arena.catalogue.registry import registry
 from arena.definition import Arena
 from arena.entrants.source import Blobs, Source, class_source, resolve_source
 from arena.entrants.submission import size_limit
@@ -39,7 +40,12 @@ def resolve_entrants(
     blobs: Blobs,
     size: int = limits.SUBMISSION_PACKED,
 ) -> list[Entrant]:
-    """Numbered entrants with distinct labels. Their submissions are added to `blobs`."""
+    """Give numbered entrants with distinct labels.
+
+    Their submissions are added to `blobs`, and so is the code of an unpackaged arena.
+    """
+    if code := registry().unpackaged.get(arena.name):
+        blobs[code.key] = code.packed
     entries = [*ranked, *house]
     if len(entries) > limits.ENTRANTS:
         raise InputError(f"{len(entries):,} entrants are over the limit of {limits.ENTRANTS:,}")

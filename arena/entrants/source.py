@@ -1,6 +1,7 @@
 """Where an agent's code comes from, fixed at the moment that it enters."""
 
 import os
+import pkgutil
 import re
 import sys
 from collections.abc import Callable
@@ -72,7 +73,9 @@ class Source(Struct, frozen=True, omit_defaults=True):
     @property
     def content_here(self) -> str | None:
         """For an installed source, the distribution and version that would run on this machine."""
-        return _distribution(self.module) if self.is_installed else self.content
+        if not self.is_installed:
+            return self.content
+        return _unpackaged_key(self.arena, self.module) or _distribution(self.module)
 
     @property
     def is_own(self) -> bool:
@@ -115,30 +118,15 @@ def class_source(agent: type[Agent], blobs: Blobs) -> Source:
 
 
 def _class_code(agent: type[Agent], blobs: Blobs) -> Source:
-    import cloudpickle
+    from arena.catalogue.pickling import pickle_by_value
 
     home = sys.modules.get(agent.__module__)
     if _distribution(agent.__module__) and getattr(home, agent.__qualname__, None) is agent:
         return _module_source(f"{agent.__module__}:{agent.__qualname__}", blobs)
-    plugins = registry().distributions
-    loose = [
-        module
-        for name, module in list(sys.modules.items())
-        if getattr(module, "__name__", None) == name
-        and isinstance(file := vars(module).get("__file__"), str)
-        and name.partition(".")[0] not in plugins
-        and not is_installed(Path(file))
-        and name not in cloudpickle.list_registry_pickle_by_value()
-    ]
-    for module in loose:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        pickled = cloudpickle.dumps(agent)
+        pickled = pickle_by_value(agent)
     except Exception as error:
         raise InputError(f"{agent.__name__} cannot be sent to its process: {error}") from None
-    finally:
-        for module in loose:
-            cloudpickle.unregister_pickle_by_value(module)
     files = {PICKLE: pickled, "imports.py": _imports_in(pickled).encode()}
     return _submission(agent.__name__, files, f"{PICKLE}:", blobs)
 
@@ -192,6 +180,9 @@ def _path_source(path: Path, name: str, blobs: Blobs) -> tuple[str, Source]:
 
 def _registered_source(arena: Arena[Any], name: str, blobs: Blobs) -> Source:
     entry = registry().agents(arena)[name]
+    if key := _unpackaged_key(arena.name, entry.reference.rpartition(":")[0]):
+        learner = hasattr(pkgutil.resolve_name(entry.reference), "practise")
+        return Source("registered", name, key, arena.name, learner)
     source = _module_source(entry.reference, blobs)
     if not source.is_installed:
         return source
@@ -215,6 +206,12 @@ def _module_source(reference: str, blobs: Blobs) -> Source:
 def _submission(name: str, files: Files, reference: str, blobs: Blobs) -> Source:
     content, blobs[content] = pack(name, files)
     return Source("submission", reference, content, learner=may_learn(files))
+
+
+def _unpackaged_key(arena: str, module: str) -> str | None:
+    """Give the hash of an unpackaged arena's code, if `module` is that code."""
+    code = registry().unpackaged.get(arena)
+    return code.key if code and code.module == module else None
 
 
 @cache

@@ -168,7 +168,9 @@ class Hosts:
         if client.confines:
             policy = Policy(readable=(folder,) if folder else (), resources=terms.resources)
         rules = public_rules(registry().arenas[terms.arena], terms.rules) if learner else None
-        return client.fork(Fork(policy, folder, terms.arena, *imports, rules))
+        code = registry().unpackaged.get(terms.arena)
+        packed = code.packed if code else None
+        return client.fork(Fork(policy, folder, terms.arena, *imports, rules, packed))
 
     def build(self, terms: Conditions, entrant: Entrant, fetch: Fetch) -> Program:
         """Give an entrant's program, ready to run. What the entrant got wrong is a `FaultError`."""

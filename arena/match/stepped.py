@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.agent import Seat
-from arena.catalogue.registry import registry
+from arena.catalogue.unpackaged import GivenArena, find_arena
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Source
 from arena.entrants.syntax import Given
@@ -36,14 +36,14 @@ class SteppedMatches:
 
     def __init__(
         self,
-        arena: str,
+        arena: GivenArena,
         opponents: Sequence[Given] | None = (),
         *,
         rules: Mapping[str, Any] | None = None,
         preset: str | None = None,
         host: Host = "auto",
     ) -> None:
-        self.arena = registry().arenas[arena]
+        self.arena = find_arena(arena)
         given = rules or {}
         values = {**({} if preset else self.arena.steady_rules(given)), **given}
         self._terms = conditions(self.arena, resolve_rules(self.arena, values, preset), host)

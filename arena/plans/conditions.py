@@ -27,9 +27,17 @@ class Conditions(Struct, frozen=True):
     built_ins: bool = True
     """Whether a submission outside the house may import a built-in agent."""
     resources: Resources = Resources()
+    code: str = ""
+    """For an arena that belongs to no plugin, the key of the blob that holds its code."""
 
     def playable_arena(self) -> Arena[Any]:
         """The installed arena, unless its rules have changed since."""
+        if self.code and self.code != registry().code_key(self.arena):
+            raise InputError(
+                f"the arena {self.arena} is not installed: its code is in the results, and would "
+                "run unconfined. If you trust it, give --trust-arena, or in Python first call "
+                "trust_arena(path). `arena extract` shows it without running it."
+            )
         arena = registry().arenas[self.arena]
         if arena.version != self.version:
             raise InputError(
@@ -104,4 +112,7 @@ def conditions(
     move = move or usual.move
     match = match or usual.match * max(1, move / usual.move)
     times = TimeLimits(start or usual.start, move, match, practice or usual.practice)
-    return Conditions(arena.name, arena.version, dict(rules), times, host, resources=resources)
+    code = registry().code_key(arena.name)
+    return Conditions(
+        arena.name, arena.version, dict(rules), times, host, resources=resources, code=code
+    )

@@ -18,6 +18,10 @@ def _identity(entrant: Entrant) -> object:
     return entrant.label, entrant.source.reference, entrant.source.content, entrant.parameters
 
 
+def _code(terms: Conditions) -> list[str]:
+    return [terms.code] if terms.code else []
+
+
 def _submissions(entrants: list[Entrant]) -> list[str]:
     return [each.source.content for each in entrants if each.source.kind == "submission"]
 
@@ -40,7 +44,7 @@ class PracticePlan(Struct, frozen=True, tag="practice"):
 
     def needs(self) -> list[str]:
         """The keys of the blobs that it takes."""
-        return _submissions(self.entrants())
+        return _code(self.conditions) + _submissions(self.entrants())
 
 
 class SeatPlan(Struct, frozen=True):
@@ -86,7 +90,8 @@ class MatchPlan(Struct, frozen=True, tag="match"):
 
     def needs(self) -> list[str]:
         """The keys of the blobs that it takes."""
-        return _submissions(self.entrants()) + [each.id for each in self.practices().values()]
+        practices = [each.id for each in self.practices().values()]
+        return _code(self.conditions) + _submissions(self.entrants()) + practices
 
 
 Plan = MatchPlan | PracticePlan

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 __all__ = ["Observation", "Policy", "Setup", "gym_env", "parallel_env"]
 
 
-def parallel_env(arena: str, **options: Any) -> ParallelArena:
+def parallel_env(arena: Any, **options: Any) -> ParallelArena:
     """Make an arena into a PettingZoo parallel environment. `ParallelArena` has the options."""
     require_extra()
     from arena_pettingzoo.export.environments import ParallelArena
@@ -37,7 +37,7 @@ def parallel_env(arena: str, **options: Any) -> ParallelArena:
     return ParallelArena(arena, **options)
 
 
-def gym_env(arena: str, opponents: Sequence[Any] = (), **options: Any) -> GymArena:
+def gym_env(arena: Any, opponents: Sequence[Any] = (), **options: Any) -> GymArena:
     """Make one seat of an arena into a Gymnasium environment. `GymArena` has the options."""
     require_extra()
     from arena_pettingzoo.export.environments import GymArena

@@ -7,7 +7,6 @@ import pytest
 from msgspec import Struct
 
 from arena.catalogue.registry import registry
-from arena.hosting.agent_side.responder import match_decoder
 from arena.testing import check_agent, check_arena, play
 from arena_dilemma.game import DilemmaGame
 
@@ -86,7 +85,6 @@ def test_check_arena_finds_a_broken_contract(monkeypatch, game, breach):
     monkeypatch.setattr(arena, "game", lambda rules, seats, seed: game(rules))
     if game is not Unseeded:
         monkeypatch.setattr(arena, "observation", WithArray)
-        monkeypatch.setattr("arena.checks.game.match_decoder", match_decoder.__wrapped__)
     with pytest.raises(AssertionError, match=breach):
         check_arena("dilemma")
 

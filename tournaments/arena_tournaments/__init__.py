@@ -11,6 +11,7 @@ from arena_tournaments.running.field import add, remove
 from arena_tournaments.running.runner import compare, resume, run
 from arena_tournaments.store.copying import copy
 from arena_tournaments.store.export import rows
+from arena_tournaments.store.stored_arena import trust_arena
 from arena_tournaments.studies import reproduce, study_report
 
 __all__ = [
@@ -35,4 +36,5 @@ __all__ = [
     "rows",
     "run",
     "study_report",
+    "trust_arena",
 ]

@@ -34,9 +34,14 @@ class Load(Message):
     limits: TimeLimits
 
 
-@cache
 def setup_decoder(arena: str) -> Decoder[Any]:
-    return Decoder(registry().arenas[arena].setup)
+    return _decoder(registry().arenas[arena].setup)
+
+
+@cache
+def _decoder(kind: Any) -> Decoder[Any]:
+    """The cache goes by type, since a notebook may define an arena anew under its old name."""
+    return Decoder(kind)
 
 
 class Driver:

@@ -37,11 +37,15 @@ NOTE_SECONDS = 0.25
 _decode_opening: Decoder[Message] = Decoder(Load | Practise | Start)
 
 
-@cache
 def match_decoder(arena: str) -> Decoder[Message]:
     """Reads what follows `Start`."""
+    return _match_decoder(registry().arenas[arena].observation)
+
+
+@cache
+def _match_decoder(observation: Any) -> Decoder[Message]:
     observe: Any = TimedObserve
-    return Decoder(observe[registry().arenas[arena].observation] | Finish)
+    return Decoder(observe[observation] | Finish)
 
 
 class _Outbox:

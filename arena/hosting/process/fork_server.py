@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from arena.catalogue.registry import registry
+from arena.catalogue.unpackaged import load_code
 from arena.hosting.agent_side.driver import setup_decoder
 from arena.hosting.agent_side.responder import match_decoder
 from arena.hosting.process import child
@@ -80,6 +81,8 @@ class ForkServer:
 
 def _warm(request: Fork) -> None:
     """Do once, here, what every child would otherwise do on its own time."""
+    if request.arena_code:
+        load_code(request.arena_code)
     # Confinement would keep numba from its cache, so Arena's own kernels are loaded outside it.
     for module in request.own_modules:
         with suppress(ImportError):  # The child will say so, if it really wants the module.

@@ -23,6 +23,8 @@ class Fork(Struct, tag=True):
     """The other modules that it seems to import, each after its parents."""
     task_rules: dict[str, Any] | None
     """The public rules, if it will want the arena's task."""
+    arena_code: bytes | None = None
+    """The code of an unpackaged arena, which the fork server loads."""
 
 
 class Execute(Struct, tag=True):

@@ -23,7 +23,7 @@ class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(
         self,
-        arena: str,
+        arena: Any,
         *,
         seats: int | None = None,
         rules: Mapping[str, Any] | None = None,
@@ -37,7 +37,10 @@ class ParallelArena(ParallelEnv, EzPickle):  # type: ignore[misc]
         EzPickle.__init__(self, arena, seats=seats, rules=rules, preset=preset, **view)
         sparring = SteppedMatches(arena, rules=rules, preset=preset)
         seats = sparring.seat_range[0] if seats is None else seats
-        self.metadata = {"name": f"arena_{arena}_v{sparring.arena.version}", **RENDERING}
+        self.metadata = {
+            "name": f"arena_{sparring.arena.name}_v{sparring.arena.version}",
+            **RENDERING,
+        }
         self.render_mode = render_mode
         self._episodes = episodes = Episodes(sparring, seats, flat, adapted, render_mode)
         self._rng = np.random.default_rng()
@@ -109,7 +112,7 @@ class GymArena(gymnasium.Env[Any, Any], EzPickle):
 
     def __init__(
         self,
-        arena: str,
+        arena: Any,
         opponents: Sequence[Any] | None = (),
         *,
         seat: int | None = None,

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
+from arena.catalogue.unpackaged import decode_code
 from arena.entrants.entrant import Entrant
 from arena.entrants.submission import unpack, write_files
 from arena_tournaments.course.folders import folder_names, new_folder
 from arena_tournaments.store.reader import Reader
+
+ARENA = "_arena"
+"""The folder for the code of an arena that belongs to no plugin."""
 
 
 def extract(results: Path, folder: Path) -> list[tuple[Entrant, str | None]]:
@@ -17,7 +21,10 @@ def extract(results: Path, folder: Path) -> list[tuple[Entrant, str | None]]:
         entrants = reader.settings().tournaments()[0].entrants
         submitted = [each for each in entrants if each.source.kind == "submission"]
         labels = [each.label for each in submitted]
-        names = dict(zip(labels, folder_names(labels), strict=True))
+        names = dict(zip(labels, folder_names([ARENA, *labels])[1:], strict=True))
         for entrant in submitted:
             write_files(unpack(reader.blob(entrant.source.content)), draft / names[entrant.label])
+        if key := reader.settings().conditions.code:
+            code = decode_code(reader.blob(key))
+            write_files({"arena.py" if code.file else "arena.pickle": code.data}, draft / ARENA)
     return [(entrant, names.get(entrant.label)) for entrant in entrants]

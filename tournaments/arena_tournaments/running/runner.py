@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from arena.catalogue.unpackaged import GivenArena
 from arena.entrants.source import Blobs, Fetch
 from arena.entrants.syntax import Given
 from arena.errors import InputError
@@ -27,7 +28,7 @@ from arena_tournaments.store.writer import Store, create_results
 
 
 def run(
-    arena: str | Path,
+    arena: GivenArena,
     entrants: Sequence[Given] = (),
     *,
     progress: Progress | None = None,
@@ -35,8 +36,10 @@ def run(
 ) -> Results:
     """Play a tournament and store it.
 
-    `arena` is an arena's name or a tournament file. An entrant is typed as on the command line,
-    or is a path, an `Agent` class or an `Entry`. The options are the keys of a tournament file:
+    `arena` is an arena's name, its `.py` file or its class, or else a tournament file. An entrant
+    is typed as on the command line, or is a path, an `Agent` class or an `Entry`.
+
+    The options are the keys of a tournament file:
     `seeds`, `seed`, `rules`, `preset`, `format`, `seats`, `house`, `workers`, `host`, `out`, ...
     Besides those, `trust` lists the labels of entrants that run unconfined.
     """
@@ -142,7 +145,7 @@ def default_paths(name: str, suffix: str) -> Iterator[Path]:
 
 
 def compare(
-    arena: str | Path,
+    arena: GivenArena,
     a: Given,
     b: Given,
     *,

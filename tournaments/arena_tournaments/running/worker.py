@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 
 from msgspec import Struct
 
+from arena.catalogue.unpackaged import load_stored_code
 from arena.entrants.source import Blobs
 from arena.errors import InputError, StoppedError
 from arena.hosting.hosts import Hosts
@@ -107,6 +108,8 @@ def _carry_out(
     report, began = Report([]), time.perf_counter()
     for plan in plans:
         try:
+            if plan.conditions.code:  # no plan is made for an arena that the user has not loaded
+                load_stored_code(plan.conditions.code, blobs.__getitem__)
             record = perform(plan, hosts, blobs.__getitem__, progress, remote, watch)
         except Exception as error:
             expected = isinstance(error, InputError | StoppedError)

@@ -1,5 +1,6 @@
 """What a user asks for, the same from the command line, a tournament file and Python."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 
 from arena import limits
 from arena.catalogue.registry import registry
+from arena.catalogue.unpackaged import GivenArena, find_arena, names_a_file
 from arena.entrants.syntax import Entry, Given, parse_entries
 from arena.errors import InputError, unknown
 from arena.inputs.convert import convert
@@ -69,7 +71,7 @@ class Request:
 
 
 def make_request(
-    target: str | Path, entrants: Sequence[Given] = (), given: Mapping[str, Any] | None = None
+    target: GivenArena, entrants: Sequence[Given] = (), given: Mapping[str, Any] | None = None
 ) -> Request:
     """`target` is an arena or a tournament file. What is given beside a file overrides it."""
     given = {key: value for key, value in (given or {}).items() if value is not None}
@@ -80,8 +82,7 @@ def make_request(
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
             for name, values in axes.items()
         }
-    is_file = isinstance(target, Path) or target.lower().endswith(".toml") or "/" in target
-    base = _read_file(Path(target)) if is_file else Request(_convert({"arena": target}))
+    base = _base_request(target)
     merged = convert(base.options, dict[str, Any], "option") | given
     rules, sweep = (
         convert(given.get(name, {}), dict[str, Any], "option", name) for name in ("rules", "sweep")
@@ -95,6 +96,14 @@ def make_request(
         parse_entries(house) or base.house,
         trust,
     )
+
+
+def _base_request(target: GivenArena) -> Request:
+    if not isinstance(target, str | os.PathLike) or names_a_file(target):
+        return Request(_convert({"arena": find_arena(target).name}))
+    if not isinstance(target, str) or target.lower().endswith(".toml") or "/" in target:
+        return _read_file(Path(target))
+    return Request(_convert({"arena": target}))
 
 
 def _listed(entrants: Sequence[Given]) -> Sequence[Given]:
@@ -126,6 +135,10 @@ def _read_file(path: Path) -> Request:
         if "against" in document and "house" not in document:
             document["house"] = document.pop("against")
         options = _convert(document)
+        if names_a_file(options.arena):
+            raise InputError(
+                f"it cannot have an arena's code run. Give `arena run {options.arena}` instead."
+            )
         arena = registry().arenas[options.arena]
         options.rules = anchor_files(arena, options.rules, folder)
         options.sweep = {

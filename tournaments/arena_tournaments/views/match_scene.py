@@ -54,7 +54,7 @@ def _arenas_own(name: str, view: View) -> Scene:
         if not all(isinstance(part, Part) for part in scene):
             raise TypeError("a scene is a list of parts from arena.scene")
     except InputError:
-        problem = f"The arena {name} is not installed here."
+        problem = f"The arena {name} is not installed here. For one in a file, see --trust-arena."
     except Exception as error:  # a plugin's mistake must not end the app
         problem = f"{type(error).__name__}: {error}"
     else:

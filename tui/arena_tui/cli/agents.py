@@ -17,12 +17,12 @@ def new(arena: str, file: Path) -> None:
 
     The suffix of FILE picks the language: .py, .js, .java, .c, .cpp or .rs.
     """
-    from arena.catalogue.registry import registry
     from arena.catalogue.starters import starter_source
+    from arena.catalogue.unpackaged import find_arena
     from arena.errors import InputError
     from arena_tui.cli.output import command, say
 
-    source = starter_source(registry().arenas[arena], file)
+    source = starter_source(find_arena(arena), file)
     try:
         if not file.parent.exists():
             file.parent.mkdir(parents=True)
@@ -39,6 +39,7 @@ def new(arena: str, file: Path) -> None:
 @click.argument("entrant")
 @options.host
 @options.trust
+@options.trust_arena
 def debug(results: Path, match: str, entrant: str, host: Any, trust: tuple[str, ...]) -> None:
     """Rerun one agent on what it saw in a match.
 

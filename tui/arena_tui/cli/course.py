@@ -44,6 +44,7 @@ def collect(download: Path, folder: Path, roster: Path | None) -> None:
 @click.command()
 @options.results
 @folder_argument
+@options.trust_arena
 def feedback(results: Path, folder: Path) -> None:
     """Write a folder for each entrant, to hand back.
 

@@ -15,9 +15,10 @@ def list_(arena: str | None, as_json: bool) -> None:
     """Show the arenas, or one arena's agents, presets and rules."""
     from arena.catalogue.describe import describe, describe_all
     from arena.catalogue.registry import registry
+    from arena.catalogue.unpackaged import find_arena
     from arena_tui.cli.output import print_json, remark, say
 
-    document = describe(registry().arenas[arena], schemas=as_json) if arena else describe_all()
+    document = describe(find_arena(arena), schemas=as_json) if arena else describe_all()
     for warning in registry().warnings:
         remark(warning)
     if as_json:

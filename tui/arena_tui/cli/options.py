@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -127,6 +128,28 @@ sweep = click.option(
     callback=_axes,
     help="Play at each value of a rule or a LABEL.parameter. Several make a grid.",
 )
+
+
+def trust_arena(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the option that loads an arena's code from the command's RESULTS."""
+
+    @click.option(
+        "--trust-arena",
+        "trusts_arena",
+        is_flag=True,
+        help="Run the arena's code that the results hold, unconfined.",
+    )
+    @functools.wraps(command)
+    def load_first(trusts_arena: bool, **given: Any) -> None:
+        if trusts_arena:
+            from arena_tournaments import trust_arena
+
+            if given["results"] is None:
+                raise click.UsageError("--trust-arena needs RESULTS.")
+            trust_arena(given["results"])
+        command(**given)
+
+    return load_first
 
 
 def ticket(required: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:

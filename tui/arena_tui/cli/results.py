@@ -93,6 +93,7 @@ def export(results: Path, to: str, everything: bool) -> None:
 @click.command()
 @options.results
 @options.host
+@options.trust_arena
 def verify(results: Path, host: Any) -> None:
     """Replay the stored actions through the rules."""
     from arena_tournaments.store.reader import Reader
@@ -121,6 +122,7 @@ def verify(results: Path, host: Any) -> None:
     metavar="FILE.html",
     help="[default: RESULTS, ending in .html]",
 )
+@options.trust_arena
 def report(results: Path, out: Path | None) -> None:
     """Write the results as one HTML file."""
     from arena_tournaments.report.tournament import write_report

@@ -15,7 +15,7 @@ _going_on = options.together(
 
 
 @click.command(cls=FormatCommand)
-@click.argument("arena", metavar="ARENA|FILE.toml")
+@click.argument("arena", metavar="ARENA|FILE.py|FILE.toml")
 @click.argument("entrants", nargs=-1, metavar="[ENTRANT]...")
 @click.option("--seeds", type=int, metavar="N", help="How many seeds every group plays.")
 @options.seed
@@ -48,7 +48,7 @@ def run(arena: str, entrants: tuple[str, ...], watch: bool, as_json: bool, **giv
 
 
 @click.command(cls=FormatCommand, format="compare")
-@click.argument("arena", metavar="ARENA|FILE.toml")
+@click.argument("arena", metavar="ARENA|FILE.py|FILE.toml")
 @click.argument("a")
 @click.argument("b")
 @click.option(
@@ -80,6 +80,7 @@ def compare(arena: str, a: str, b: str, as_json: bool, **given: Any) -> None:
 @click.command()
 @options.results
 @_going_on
+@options.trust_arena
 def resume(results: Path, **given: Any) -> None:
     """Finish a tournament that was stopped."""
     play(results, **given)
@@ -89,6 +90,7 @@ def resume(results: Path, **given: Any) -> None:
 @options.results
 @click.argument("entrants", nargs=-1, required=True, metavar="ENTRANT...")
 @_going_on
+@options.trust_arena
 def add(results: Path, entrants: tuple[str, ...], **given: Any) -> None:
     """Enter more agents in a tournament, and play only what they lack.
 
@@ -104,6 +106,7 @@ def add(results: Path, entrants: tuple[str, ...], **given: Any) -> None:
 @options.results
 @click.argument("labels", nargs=-1, required=True, metavar="LABEL...")
 @_going_on
+@options.trust_arena
 def remove(results: Path, labels: tuple[str, ...], **given: Any) -> None:
     """Rank a tournament as if these entrants had not entered. Nothing stored is deleted."""
     from arena_tournaments.running.field import change_field

@@ -107,6 +107,7 @@ def serve_results(results: Path, web: "ServeOptions | None") -> None:
     help="How many matches get a page. Each entrant's newest are chosen.",
 )
 @page_options
+@options.trust_arena
 def publish(results: Path, folder: Path, replays: int, **given: Any) -> None:
     """Write the public pages, with replays, as a folder for any web host."""
     from arena_tournaments.web.options import read_options

@@ -31,6 +31,7 @@ watch_option = click.option(
 @click.option("--paused", is_flag=True, help="Open matches paused.")
 @click.option("--lifeline", type=int, hidden=True)
 @click.pass_context
+@options.trust_arena
 def watch(
     context: click.Context,
     results: Path | None,
