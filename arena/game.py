@@ -44,6 +44,13 @@ class Game(ABC):
         """
         return self.choices.check(action)
 
+    def abridge(self, actions: Mapping[int, Any]) -> Mapping[int, Any]:
+        """Shorter forms of this step's checked actions, to be stored in their place.
+
+        `check` must turn each into the very action that it stands for. This changes nothing.
+        """
+        return actions
+
     @abstractmethod
     def idle(self, seat: int) -> object:
         """The action that a faulted seat plays now."""

@@ -100,7 +100,7 @@ def play(
 ) -> MatchRecord:
     """Play one match. Whatever the agents do, it ends in a record."""
     arena, game, forfeit = new_game(plan)
-    action_log, frames = ActionLog(), FrameSampler(arena.snapshots - 2)
+    action_log, frames = ActionLog(game), FrameSampler(arena.snapshots - 2)
     with Players(share_core=True) as players:
         practices = start_players(plan, game, players, hosts, fetch, remote)
         try:

@@ -2,12 +2,13 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import zstandard
 
 from arena import limits
+from arena.game import Game
 from arena.records.compression import compress
 from arena_protocols.codec import Decoder, ProtocolError, encode
 from arena_protocols.framing import CHUNK, FrameReader, frame
@@ -17,23 +18,33 @@ Actions = dict[int, Any]
 
 STEPS_PER_CHUNK = 64
 """Part of the stored format, since the hash is over the chunks."""
+COMPRESSED_TOGETHER = 8 * limits.MIB
+"""A table that changes little from step to step is stored afresh after this many bytes."""
 
 _decode_chunk = Decoder(list[Actions])
 
 
 class ActionLog:
-    """Hashes all actions, and keeps them too while they fit the limit."""
+    """Hashes all actions, and keeps them too while they fit the limit.
 
-    def __init__(self) -> None:
+    If a `game` is given, what is kept is its abridged form. The hash is always of the whole.
+    """
+
+    def __init__(self, game: Game | None = None) -> None:
+        self._abridge = game.abridge if game and type(game).abridge is not Game.abridge else None
+        self._abridged: list[Mapping[int, Any]] = []
         self._steps: list[Actions] = []
         self._hash = hashlib.sha256()
         self._raw = bytearray()
         self._kept: bytearray | None = bytearray()
 
     def add(self, actions: Actions) -> None:
+        """Add a step's actions, before the game takes the step."""
         self._steps.append(actions)
+        if self._abridge and self._kept is not None:
+            self._abridged.append(self._abridge(actions))
         if len(self._steps) == STEPS_PER_CHUNK:
-            self._flush(at=4 * CHUNK)
+            self._flush(at=COMPRESSED_TOGETHER)
 
     def finish(self) -> tuple[bytes, bytes | None]:
         """The hash, and the compressed actions if they were kept."""
@@ -45,7 +56,8 @@ class ActionLog:
         self._steps.clear()
         self._hash.update(chunk)
         if self._kept is not None:
-            self._raw += chunk
+            self._raw += frame(encode(self._abridged)) if self._abridge else chunk
+            self._abridged.clear()
             if len(self._raw) >= at:
                 self._kept += compress(bytes(self._raw))
                 self._raw.clear()

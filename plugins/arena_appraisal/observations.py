@@ -5,7 +5,7 @@ gives their rows as plain Python numbers, for authors who would rather not use n
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -313,4 +313,7 @@ class Action(Struct):
         float | list[float | list[float]] | None,
         Meta(description="deliver: one for all, one per seller, or one per seller and era"),
     ] = None
-    values: Annotated[Numbers, Meta(description="deliver: one per request")] = None
+    values: Annotated[
+        Numbers | Literal["opinions"],
+        Meta(description='deliver: one per request, or "opinions" to send them as they are'),
+    ] = None

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from arena import Game, IllegalActionError, derive, show, stream
+from arena.arrays import Floats
 from arena_appraisal import observations as seen
 from arena_appraisal.game.action_checks import (
     Rows,
@@ -64,6 +65,9 @@ KEYS = (
     ("leave", "join"),
 )
 """What an action may hold, by phase. Naming a later market skips the ones before it."""
+
+THE_OPINIONS = "opinions"
+"""As the `values` of a delivery, this sends each opinion as it is."""
 
 
 class AppraisalGame(Game):
@@ -177,6 +181,8 @@ class AppraisalGame(Game):
         if key == "weights":
             return check_weights(value, names, rules.eras)
         if key == "values":
+            if type(value) is str and value == THE_OPINIONS:
+                value = self._opinions_of(seat)
             return check_answers(value, key, len(self.opinions.book.shown[seat]))
         if key == "efforts":
             return check_answers(value, key, len(self.opinions.book.shown[seat]), low=0.0)
@@ -202,6 +208,21 @@ class AppraisalGame(Game):
         market = self.reputations if self.phase == ANSWER_REPUTATIONS else self.certainties
         count = len(market.book.shown[seat]) if market else 0
         return check_accepts(value, count) if key == "accepts" else check_answers(value, key, count)
+
+    def abridge(self, actions: Actions) -> Actions:
+        """Most sellers deliver just what their effort produced, and a replay can work that out."""
+        if self.phase != DELIVER:
+            return actions
+        abridged = dict(actions)
+        for seat, action in actions.items():
+            values = action.get("values")
+            if type(values) is np.ndarray and values.tobytes() == self._opinions_of(seat).tobytes():
+                abridged[seat] = {**action, "values": THE_OPINIONS}
+        return abridged
+
+    def _opinions_of(self, seller: int) -> Floats:
+        opinions: Floats = self.opinions.opinions[self.opinions.book.shown[seller]]
+        return opinions
 
     def idle(self, seat: int) -> dict[str, None]:
         return {"opinions": None} if "opinions" in KEYS[self.phase] else {}
