@@ -102,7 +102,7 @@ def unpack(packed: bytes, size: int = limits.LARGEST_SUBMISSION) -> Files:
     with size_limit(size):
         _check_packed("the submission", len(packed))
         try:
-            if not 0 <= zstandard.frame_content_size(packed) <= _most_unpacked() + limits.MIB:
+            if not 0 <= zstandard.frame_content_size(packed) <= most_unpacked() + limits.MIB:
                 raise _too_large("the submission")
             files = msgspec.msgpack.decode(zstandard.decompress(packed), type=Files)
         except (zstandard.ZstdError, ValueError) as error:
@@ -137,7 +137,7 @@ def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int 
         readers[path], total = read, total + size
         if count + len(readers) > limits.SUBMISSION_FILES:
             raise InputError(f"{name} has over {limits.SUBMISSION_FILES:,} files, the limit")
-        if total > _most_unpacked():
+        if total > most_unpacked():
             raise _too_large(name)
     for path in readers:
         if any(str(parent) in readers for parent in PurePosixPath(path).parents):
@@ -147,14 +147,15 @@ def read_listed(name: str, listed: Iterable[Listed], count: int = 0, total: int 
 
 def _read_archive(name: str, content: bytes, count: int = 0, total: int = 0) -> Files:
     try:
-        listed = list_archive(name, content, _most_unpacked() - total)
+        listed = list_archive(name, content, most_unpacked() - total)
         return read_listed(name, listed, count, total)
     except DAMAGE as error:
         kind = "zip" if name.lower().endswith(".zip") else "tar"
         raise BrokenSubmissionError(f"{name} is not a readable {kind}: {error}") from None
 
 
-def _most_unpacked() -> int:
+def most_unpacked() -> int:
+    """Give the bytes that a submission may unpack to, under the limit now in force."""
     return limits.SUBMISSION_UNPACKED * _most_packed.get() // limits.SUBMISSION_PACKED
 
 
@@ -164,5 +165,5 @@ def _check_packed(name: str, size: int) -> None:
 
 
 def _too_large(name: str) -> InputError:
-    limit = limits.in_mib(_most_unpacked())
+    limit = limits.in_mib(most_unpacked())
     return InputError(f"{name} is over {limit} unpacked, the limit. {_RAISE_IT}")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from arena import limits
-from arena_tournaments.course.class_list import read_class_list
+from arena_tournaments.settings.class_list import read_class_list
 
 
 def download(files, name="download.zip"):
@@ -100,6 +100,8 @@ def test_one_bad_hand_in_is_named_and_harms_nobody(cli, workspace, monkeypatch):
     assert "over 1 MiB unpacked" in found["Big"][1]
     assert "outside its folder" in found["Out"][1]
     assert [str(path) for path in Path().rglob("*.py")] == ["class/rf _/agent.py"]
+    cli("collect", "download.zip", "again", "--submission-size", "64MiB")
+    assert Path("again/Big/zeros").is_file()
 
 
 @pytest.mark.parametrize(

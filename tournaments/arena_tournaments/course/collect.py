@@ -9,13 +9,13 @@ from msgspec import structs
 from arena import limits
 from arena.entrants.listing import DAMAGE
 from arena.entrants.renamed import restore_names
-from arena.entrants.submission import MAIN, read_listed, write_files
+from arena.entrants.submission import MAIN, most_unpacked, read_listed, size_limit, write_files
 from arena.errors import InputError
-from arena_tournaments.course.class_list import Member, write_class_list
 from arena_tournaments.course.downloads import HandIn, open_download
 from arena_tournaments.course.folders import folder_name, folder_names, new_folder
 from arena_tournaments.course.matching import Match, match_roster
 from arena_tournaments.course.roster import Student, read_roster
+from arena_tournaments.settings.class_list import Member, write_class_list
 
 MOST_BYTES = 4_096 * limits.MIB
 """That one download may unpack to."""
@@ -28,12 +28,17 @@ class Collected:
     """The files of the download that are nobody's, and were left there."""
 
 
-def collect(download: Path, folder: Path, roster: Path | None = None) -> Collected:
-    """Write each student's files to a folder of their name. Their own archives stay packed."""
+def collect(
+    download: Path, folder: Path, roster: Path | None = None, size: int = limits.SUBMISSION_PACKED
+) -> Collected:
+    """Write each student's files to a folder of their name. Their own archives stay packed.
+
+    `size` is the limit on a packed submission, from which that on its files follows.
+    """
     students = read_roster(roster) if roster else []
-    with open_download(download) as found, new_folder(folder) as draft:
+    with open_download(download) as found, new_folder(folder) as draft, size_limit(size):
         sizes = (sum(each.size for each in hand_in.files) for hand_in in found.hand_ins)
-        if sum(size for size in sizes if size <= limits.SUBMISSION_UNPACKED) > MOST_BYTES:
+        if sum(total for total in sizes if total <= most_unpacked()) > MOST_BYTES:
             raise InputError(f"{download} is over {limits.in_mib(MOST_BYTES)} unpacked, the limit")
         members = _members(found.hand_ins, students)
         for index, hand_in in enumerate(found.hand_ins):

@@ -13,11 +13,11 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, unknown
 from arena.plans.conditions import Host
-from arena_tournaments.course.class_list import class_list_for
 from arena_tournaments.results import Results
 from arena_tournaments.running.resolve import stated_path
 from arena_tournaments.running.runner import as_asked, check_installation, check_playable, resume
 from arena_tournaments.running.trust import check_renewed, trusted_labels
+from arena_tournaments.settings.class_list import class_list_for
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import variants
 from arena_tournaments.store.reader import Reader

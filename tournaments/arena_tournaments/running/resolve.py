@@ -17,8 +17,8 @@ from arena.inputs.convert import convert, plain
 from arena.inputs.rules import resolve_rules
 from arena.plans.conditions import Conditions, conditions
 from arena.text import printable
-from arena_tournaments.course.class_list import class_list_for
 from arena_tournaments.results import load
+from arena_tournaments.settings.class_list import class_list_for
 from arena_tournaments.settings.format_names import format_class, option_owners
 from arena_tournaments.settings.options import Options, Request
 from arena_tournaments.settings.settings import Point, Settings

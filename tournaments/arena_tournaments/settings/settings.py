@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from arena.entrants.entrant import Entrant
 from arena.plans.conditions import Conditions
-from arena_tournaments.course.class_list import Member
+from arena_tournaments.settings.class_list import Member
 
 
 class Point(Struct, frozen=True):

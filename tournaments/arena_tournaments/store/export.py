@@ -10,9 +10,9 @@ from typing import Any, TextIO
 from msgspec import json
 
 from arena.entrants.entrant import Entrant
-from arena_tournaments.course.class_list import Member
 from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.settings.class_list import Member
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
 from arena_tournaments.store.ranked import read_ranking

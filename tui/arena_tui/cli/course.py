@@ -19,18 +19,24 @@ folder_argument = click.argument("folder", metavar="DIR", type=click.Path(path_t
     metavar="FILE",
     help="A CSV file of the class, with names and ids.",
 )
-def collect(download: Path, folder: Path, roster: Path | None) -> None:
+@click.option(
+    "--submission-size", metavar="SIZE", help="As for `arena run`, for a class with large files."
+)
+def collect(download: Path, folder: Path, roster: Path | None, submission_size: str | None) -> None:
     """Sort a Moodle or Canvas download into a folder for each student.
 
     DOWNLOAD is the zip of all submissions, or the folder that it unzips to. With a roster, the
     mark sheet gets each student's id, and a row for those who handed in nothing.
     """
+    from arena.plans.conditions import read_resources
     from arena.text import counted
     from arena_tournaments.course.collect import collect as sort_out
     from arena_tui.cli.output import say
     from arena_tui.cli.print_results import show_table
 
-    found = sort_out(download, folder, roster)
+    found = sort_out(
+        download, folder, roster, read_resources(submission_size=submission_size).submission
+    )
     written = {path.name for path in folder.iterdir()}
     rows = [[each.label, each.id, each.status(each.label in written)] for each in found.members]
     show_table(["student", "id", "note"], rows, left=range(3))

@@ -22,8 +22,8 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 
     RESULTS is a results file or a server's folder.
     """
-    from arena_tournaments.course.class_list import Member
     from arena_tournaments.results import summarise
+    from arena_tournaments.settings.class_list import Member
     from arena_tournaments.store.export import write_standings
     from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import say
