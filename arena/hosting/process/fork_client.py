@@ -1,6 +1,7 @@
 """The handle on a fork server: a clean process that forks once for each seat."""
 
 import os
+import sys
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,11 @@ class ForkClient:
 
     def __init__(self, root: Path, confines: bool) -> None:
         allow_many_descriptors()
+        if sys.platform == "win32":
+            raise InputError(
+                "on Windows an agent cannot have a process of its own. Use WSL or, for a Python "
+                "agent, --host inline."
+            )
         names = os.environ.keys() & _TO_FIND_PYTHON if confines else os.environ
         environment = {name: os.environ[name] for name in names}
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}

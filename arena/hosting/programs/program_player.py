@@ -1,5 +1,7 @@
 """A program as the referee sees it."""
 
+from msgspec import structs
+
 from arena.definition import TimeLimits
 from arena.hosting.agent_side.driver import Load
 from arena.hosting.faults import FaultError
@@ -8,6 +10,7 @@ from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
 from arena.hosting.programs.building import BuildError
 from arena.hosting.programs.line_wire import LineWire
+from arena.hosting.sandbox.overuse import peak_memory
 from arena.hosting.stream_player import StreamPlayer
 from arena.hosting.streams import Streams
 from arena.hosting.time_budget import State
@@ -41,10 +44,14 @@ class ProgramPlayer(StreamPlayer):
         super().__init__(note_log, load, wire, times, child)
         self.log = log
         self._since_finish: float | None = None
+        self._peak: int | None = None
 
     def ask(self, message: Message) -> None:
         if isinstance(message, Load):
             return
+        if isinstance(message, Finish) and self.child and not self._ended:
+            # Once it has ended, its peak would be that of the Python process which it replaced.
+            self._peak = peak_memory(self.child.pid)
         super().ask(message)
         if isinstance(message, Finish) and not self._ended:
             self._since_finish = 0.0
@@ -70,6 +77,11 @@ class ProgramPlayer(StreamPlayer):
         if stage == "start" and isinstance(error, FaultError) and error.kind == "timeout":
             self.log.write(_HOW_TO_ANSWER)
         super().blame(error, stage)
+
+    def _end(self) -> None:
+        super()._end()
+        if self.usage and self._peak:
+            self.usage = structs.replace(self.usage, memory=self._peak)
 
 
 class UnstartedProgram(Player):

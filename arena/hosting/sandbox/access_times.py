@@ -14,6 +14,8 @@ _NEW_MOUNTS, _NEW_USER = 0x20000, 0x10000000
 _BIND, _RECURSIVE, _SLAVE = 0x1000, 0x4000, 0x80000
 _MOUNT_SETATTR, _WORKING_FOLDER, _WITH_SUBMOUNTS = 442, -100, 0x8000
 _READ_ONLY, _NO_ACCESS_TIMES, _ANY_ACCESS_TIMES = 0x1, 0x10, 0x70
+_TOOLS = ("usr/bin", "usr/share", "usr/local/bin", "usr/local/share", "etc/java*")
+"""What a running program may read of the system, besides the public paths."""
 
 _entered = False
 
@@ -79,6 +81,7 @@ def _make_namespaces() -> str:
     # An ordinary user may not turn access times off, but a read-only mount keeps none either.
     user, group = os.geteuid(), os.getegid()
     readable = [path for path in public_paths() if not path.startswith(("/dev", "/proc", "/sys"))]
+    readable += [str(path) for pattern in _TOOLS for path in Path("/").glob(pattern)]
     call("unshare", _NEW_USER | _NEW_MOUNTS)
     Path("/proc/self/setgroups").write_text("deny")
     Path("/proc/self/uid_map").write_text(f"{user} {user} 1")

@@ -40,6 +40,11 @@ def read_status(pid: int) -> Status:
     return Status(1024 * (anonymous + swapped + tables), 1024 * (size - data), threads)
 
 
+def peak_memory(pid: int) -> int | None:
+    """The peak of a living process since it last executed a program."""
+    return 1024 * int(_read_fields(pid).get(b"VmHWM", 0)) or None
+
+
 def _read_fields(pid: int) -> dict[bytes, bytes]:
     with suppress(*_ENDED), open(f"/proc/{pid}/status", "rb", 0) as file:  # noqa: PTH123
         return dict(_FIELD.findall(file.read()))
@@ -90,7 +95,7 @@ class Holdings:
     def peak_so_far(self) -> int | None:
         """The peak memory of a living program. What its parent hears includes the time before."""
         if self._policy.executable and not self._policy.processes:
-            return 1024 * int(_read_fields(self._pid).get(b"VmHWM", 0)) or None
+            return peak_memory(self._pid)
         return None
 
     def own_part(self, peak: int) -> int:

@@ -1,5 +1,7 @@
 """Libraries are imported once, by a confined process that runs none of a submission's code."""
 
+import os
+import signal
 import textwrap
 from importlib import util
 from pathlib import Path
@@ -14,6 +16,7 @@ from arena.hosting.admission import admit
 from arena.hosting.hosts import Hosts
 from arena.hosting.process.preload import imports_of
 from arena.inputs.rules import resolve_rules
+from arena.match.perform import perform
 from arena.match.play import practise_and_play
 from arena.plans.conditions import conditions
 from arena.plans.trial import Trial
@@ -27,10 +30,14 @@ def install(workspace, monkeypatch):
     return lambda name, text: Path("site", f"{name}.py").write_text(textwrap.dedent(text))
 
 
+def short_dilemma(host):
+    arena = registry().arenas["dilemma"]
+    return conditions(arena, resolve_rules(arena, {"rounds": 1}), host, move=30)
+
+
 def matches(*agents, seeds=(0, 1), host="auto"):
     """Each agent's metrics on each seed, all played by one worker."""
-    arena = registry().arenas["dilemma"]
-    terms = conditions(arena, resolve_rules(arena, {"rounds": 1}), host, move=30)
+    terms = short_dilemma(host)
     metrics = []
     with Hosts() as hosts:
         (rival, *entrants), blobs = admit(terms, ["cooperator", *agents], hosts)
@@ -56,6 +63,19 @@ def test_any_library_is_imported_once_and_remembers_nothing(install, write_agent
     importers = [each["importer"] for each in played]
     assert importers[0] == importers[1] == importers[4] != importers[2]
     assert set(importers).isdisjoint(each["own"] for each in played)
+
+
+def test_a_library_server_that_is_killed_costs_no_match(install, write_agent):
+    install("heavy", "import os\nPID = os.getpid()")
+    agent = write_agent("self.note(importer=heavy.PID)", top="import heavy")
+    with Hosts() as hosts:
+        seating, blobs = admit(short_dilemma("auto"), [agent, "cooperator"], hosts)
+        plan = Trial(short_dilemma("auto"), "seed", 0).plan(seating)
+        first = perform(plan, hosts, blobs.__getitem__).seats[0]
+        os.kill(int(first.metrics["importer"]), signal.SIGKILL)
+        second = perform(plan, hosts, blobs.__getitem__).seats[0]
+    assert second.fault is None
+    assert second.metrics["importer"] != first.metrics["importer"]
 
 
 def test_the_import_is_confined(install, write_agent, workspace, monkeypatch):

@@ -61,6 +61,7 @@ def test_the_starters_play_within_a_mask_and_trade(cli, suffix):
     cli("new", "uav", f"pilot{suffix}")
     (pilot,) = sound(play("uav", [f"pilot{suffix}"], rules={"episodes": 3}, host="auto"))
     assert pilot.usage.moves >= 3
+    assert suffix != ".c" or pilot.usage.memory < 10 << 20
     cli("new", "appraisal", f"my dealer{suffix}")
     entrants = [f"my dealer{suffix}", "honest", "honest"]
     dealer = sound(play("appraisal", entrants, rules={"steps": 5, "names": 2}, host="auto"))[0]

@@ -10,6 +10,7 @@ import pytest
 from arena.testing import play
 from tests.arena.hosting.test_confinement import arena_folder, as_user  # noqa: F401
 from tests.processes import ARENA
+from tests.programs import write_program
 
 C_LIBRARY = """
     import ctypes, mmap, threading
@@ -63,7 +64,8 @@ def test_only_its_own_cpu_clocks_can_be_read(write_launched):
 
 @pytest.mark.parametrize("user", ["this user", "an ordinary user", "one that cannot mount"])
 @pytest.mark.parametrize("place", ["its own file", "a library's file"])
-def test_reading_a_file_leaves_no_trace(write_agent, arena_folder, user, place):  # noqa: F811
+@pytest.mark.parametrize("launch", ["agent", "program"])  # A build has no earlier match.
+def test_reading_a_file_leaves_no_trace(write_agent, launch, arena_folder, user, place):  # noqa: F811
     prefix = as_user() if user == "an ordinary user" else []
     if user == "one that cannot mount" and as_user():
         prefix = ["setpriv", "--bounding-set=-sys_admin"]
@@ -74,7 +76,7 @@ def test_reading_a_file_leaves_no_trace(write_agent, arena_folder, user, place):
         path.parent.mkdir(parents=True)
         path.write_text("1")
         os.utime(path, (0, 1))
-    folder = "os.path.dirname(__file__)"
+    folder = "os.path.dirname(os.path.realpath(__file__))"
     file = f"{folder} + '/data.txt'" if place == "its own file" else repr(str(path))
     body = f"""
         before = os.stat({file}).st_atime_ns
@@ -82,7 +84,10 @@ def test_reading_a_file_leaves_no_trace(write_agent, arena_folder, user, place):
         open({file}).read()
         self.note(traces=os.stat({file}).st_atime_ns != before)
     """
-    write_agent(body, "mine/agent.py")
+    if launch == "agent":
+        write_agent(body, "mine/agent.py")
+    else:
+        write_program(launch, body)
     words = [
         "run",
         "dilemma",
