@@ -8,6 +8,8 @@ from types import ModuleType
 
 _hidden: dict[str, ModuleType] = {}
 """The modules that a submission's own have replaced, until it is unloaded."""
+_roots: set[str] = set()
+"""The folders from whose submissions this process may have imported."""
 
 
 def put_first(folder: str, main: str) -> None:
@@ -42,6 +44,11 @@ def stand_for_main(module: ModuleType) -> None:
 def forget_submissions(folder: str) -> None:
     """Drop the modules of this submission and those beside it, so that each has its own helpers."""
     root = f"{Path(folder).parent}{os.sep}"
+    # A fresh fork has nothing to forget, and would copy a page for each module that it touched.
+    is_first = not _roots
+    _roots.add(root)
+    if is_first:
+        return
     for name, module in list(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         if isinstance(file, str) and file.startswith(root):

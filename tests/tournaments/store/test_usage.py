@@ -22,7 +22,7 @@ def test_usage_is_in_the_logs_and_exports_and_not_in_the_digest(write_agent, cli
             assert row["cpu_time"] > 0
             assert 64 << 20 < row["peak_memory"] < 128 << 20
         else:
-            assert row["peak_memory"] is None
+            assert "peak_memory" not in row
     assert cli("export", results.path).stdout.partition("\n")[0].endswith("cpu_time,peak_memory")
     *_, line = cli("logs", results.path).stdout.splitlines()
     assert line.startswith("  mine  mean move ")

@@ -4,7 +4,6 @@ import csv
 import os
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import zip_longest
 from typing import Any, TextIO
 
 from msgspec import json
@@ -23,7 +22,7 @@ HISTORY_COLUMNS = ("version", "current", "counts")
 """Which of the agents entered under its label this is, whether it is still in the field, and
 whether the match counts in the standings."""
 USAGE_COLUMNS = ("mean_move", "longest_move", "cpu_time", "peak_memory")
-"""In seconds and bytes. Results in which every agent ran inline do not have them."""
+"""In seconds and bytes. The row of an inline agent does not have them."""
 STANDING_COLUMNS = ("rank", "entrant", "score", "low", "high", "separated", "matches", "wins")
 
 
@@ -49,7 +48,9 @@ def write_csv(reader: Reader, stream: TextIO, everything: bool = False) -> None:
             fixed += HISTORY_COLUMNS
         usage = USAGE_COLUMNS if reader.usage() else ()
         metrics = _metric_names(reader)
-        names = {_column(name, [*fixed, *usage]) for own in metrics.values() for name in own}
+        names = {
+            _column(name, [*fixed, *USAGE_COLUMNS]) for own in metrics.values() for name in own
+        }
         theirs = "entrant", *fixed[len(COLUMNS) :]
         columns = [*fixed, *sorted(names), *usage]
         _write(stream, columns, _rows(reader, everything, metrics), theirs)
@@ -107,7 +108,7 @@ def _metric_names(reader: Reader) -> dict[int, set[str]]:
 def _rows(
     reader: Reader, everything: bool, metrics: dict[int, set[str]] | None = None
 ) -> Iterator[dict[str, Any]]:
-    metrics, has_usage = metrics or _metric_names(reader), bool(reader.usage())
+    metrics = metrics or _metric_names(reader)
     entrants, settings = reader.entrants(), reader.settings()
     swept, versions = _swept(settings), _versions(entrants, settings)
     everything = everything or settings.kind == "server"
@@ -128,12 +129,12 @@ def _rows(
         row = dict(zip(COLUMNS, values, strict=True)) | swept[each.point]
         if everything:
             row.update(zip(HISTORY_COLUMNS, (*versions[each.entrant], counts), strict=True))
-        if has_usage:
-            used = each.usage
-            figures = (used.mean_move, used.longest_move, used.cpu, used.memory) if used else ()
-            row.update(zip_longest(USAGE_COLUMNS, figures))
+        if used := each.usage:
+            figures = used.mean_move, used.longest_move, used.cpu, used.memory
+            row.update(zip(USAGE_COLUMNS, figures, strict=True))
         own = {name: value for name, value in each.metrics.items() if name in metrics[each.entrant]}
-        yield row | {_column(name, row): value for name, value in own.items()}
+        taken = {*row, *USAGE_COLUMNS}
+        yield row | {_column(name, taken): value for name, value in own.items()}
 
 
 def _versions(entrants: dict[int, Entrant], settings: Settings) -> dict[int, tuple[int, bool]]:
