@@ -5,6 +5,7 @@ so a practice and its matches agree on what each feature means.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -29,6 +30,8 @@ SURVEY_GAMES = 8
 SURVEY_STEPS = 250
 """The most steps of one game that a survey plays."""
 MOST_FEATURES = 1000
+_TEXT = "="
+"""Ends the path of a text."""
 FURTHEST = 10.0
 """A feature far outside the range that the survey saw is cut off here."""
 
@@ -74,7 +77,7 @@ class FlatAdapter(Adapter):
         found = survey(arena, seat.rules)
         if found is None:
             raise InputError(f"{arena.name} has no adapter, and its actions have no fixed form")
-        self._arena, self._setup, self._choices = arena, seat.setup, found.choices
+        self._arena, self._seat, self._choices = arena, seat, found.choices
         self._rows = rows = math.prod(found.choices.shape)
         self._columns: dict[Path, tuple[Field, int, int]] = {}
         self.features, self.actions = 0, found.choices.count
@@ -95,9 +98,10 @@ class FlatAdapter(Adapter):
             self._blank[:, -1] = np.linspace(-1, 1, rows)
 
     def to_features(self, observation: Any) -> Floats:
-        self._mask = self._arena.action_mask(self._setup, observation)
+        arena, seat = self._arena, self._seat
+        self._mask = arena.action_mask(seat.setup, observation)
         rows = self._blank.copy()
-        for path, array in numbers_in(observation):
+        for path, array in numbers_in(arena.for_trainers(seat.rules, seat.setup, observation)):
             if path in self._columns:
                 field, first, width = self._columns[path]
                 parts = self._rows if field.by_row and array.size % self._rows == 0 else 1
@@ -140,7 +144,7 @@ def numbers_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, Floats]]:
         else:
             yield from numbers_in(dict(enumerate(value)), path)
     elif isinstance(value, str):
-        yield (*path, value), np.ones(())
+        yield (*path, value, _TEXT), np.ones(())
 
 
 def survey(arena: Arena[Any], public: Any) -> Survey | None:
@@ -154,28 +158,32 @@ def _survey(arena: Arena[Any], encoded_rules: bytes) -> Survey | None:
     rules, seats = practice_rules(arena, public), practice_seats(arena, public)
     choices: Choices | None = None
     fields: dict[Path, Field] = {}
+    games: defaultdict[Path, set[int]] = defaultdict(set)
     for number in range(SURVEY_GAMES):
         game = arena.game(rules, seats, derive("survey", number))
         own = getattr(game, "choices", None)
         if own is None or choices not in (None, own):
             return None
         choices = own
-        for observation in _random_play(arena, game, seats, stream("survey", "moves", number)):
-            for path, array in numbers_in(observation):
+        for setup, seen in _random_play(arena, game, seats, stream("survey", "moves", number)):
+            for path, array in numbers_in(arena.for_trainers(public, setup, seen)):
                 fields.setdefault(path, Field()).include(array, own.shape)
+                games[path].add(number)
     assert choices
-    return Survey(choices, {path: fields[path] for path in sorted(fields)})
+    # A text that most games lack is free text, and not the name of a phase or a kind.
+    kept = [path for path in fields if path[-1:] != (_TEXT,) or 2 * len(games[path]) > SURVEY_GAMES]
+    return Survey(choices, {path: fields[path] for path in sorted(kept)})
 
 
 def _random_play(
     arena: Arena[Any], game: Game, seats: int, rng: np.random.Generator
-) -> Iterator[Any]:
-    """The observations of a game in which every seat moves at random."""
+) -> Iterator[tuple[Any, Any]]:
+    """Each observation, with its seat's setup, of a game in which every seat moves at random."""
     choices, setups = game.choices, [game.setup(seat) for seat in range(seats)]
     for _ in range(SURVEY_STEPS):
         actions = {}
         for seat, observation in game.observe().items():
-            yield observation
+            yield setups[seat], observation
             indices = rng.integers(choices.count, size=math.prod(choices.shape))
             action = legal_action(choices, indices, arena.action_mask(setups[seat], observation))
             try:

@@ -182,8 +182,11 @@ class Cmac(Learner):
     """N: by default 10, but 3 with more than six features, whose tiles would seldom recur."""
     tilings: Annotated[int, Meta(ge=1, le=1000)] = 10
     """M."""
-    capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] = 100_000
-    """Practice ends, with the best policy so far, when more tiles than this have been visited."""
+    capacity: Annotated[int, Meta(ge=1, le=MOST_NUMBERS)] | None = None
+    """Practice ends, with the best policy so far, when more tiles than this have been visited.
+
+    By default it is 100,000, or as many as fit in a product.
+    """
     alpha: Share | None = None
     """It is shared among the tilings. By default it is 0.3, and less where the discount is 0."""
     gamma: Share | None = None
@@ -195,8 +198,11 @@ class Cmac(Learner):
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task
         tiles = self.tiles or (10 if len(task.features) <= 6 else 3)
-        most = min(self.capacity, self.tilings * (tiles + 1) ** len(task.features))
-        if most > (limit := MOST_NUMBERS // (task.actions + 1)):
+        limit = MOST_NUMBERS // (task.actions + 1)
+        most = min(
+            self.capacity or min(100_000, limit), self.tilings * (tiles + 1) ** len(task.features)
+        )
+        if most > limit:
             raise ValueError(
                 f"{most:,} tiles of {task.actions} actions would not fit in a product: "
                 f"set capacity to at most {limit}"
