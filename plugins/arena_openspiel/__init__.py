@@ -63,7 +63,7 @@ class OpenSpiel(Arena[SpielRules]):
         return _kind(rules).lowest
 
     def has_forward_model(self, rules: SpielRules) -> bool:
-        return _kind(rules).hides_nothing
+        return _kind(rules).has_model
 
     def forward_model(
         self, rules: SpielRules, setup: Setup, seat: int, seats: int, rng: np.random.Generator

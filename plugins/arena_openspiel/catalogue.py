@@ -22,6 +22,8 @@ Type = pyspiel.GameType
 PATH_PARAMETER = re.compile("file|root|path")
 PARTNERSHIPS = {"bridge", "euchre", "spades", "tiny_bridge_4p"}
 """The games in which the seats that face each other play together."""
+UNCOPYABLE = "morpion_solitaire"
+"""OpenSpiel 2.0 crashes on copies of this game's states."""
 LONGEST_OPENING = 4
 LARGEST_TENSOR = 1_000_000
 
@@ -42,6 +44,7 @@ class Kind:
         self.takes_turns: bool = facts.dynamics == Type.Dynamics.SEQUENTIAL
         perfect = facts.information == Type.Information.PERFECT_INFORMATION
         self.hides_nothing: bool = perfect and not self.draws_own_luck
+        self.has_model = self.hides_nothing and name != UNCOPYABLE
         duel = self.seats == 2 and facts.utility == Type.Utility.ZERO_SUM
         self.is_won_or_lost: bool = duel and self.highest == 1
         self.sides: list[int] | None = None

@@ -10,6 +10,17 @@ from arena_openspiel.catalogue import Kind
 from arena_openspiel.game import SpielState
 from arena_openspiel.rules import Observation
 
+USUAL_STEP_MICROSECONDS = 12
+STEP_MICROSECONDS = {
+    "backgammon": 35,
+    "crazyhouse": 25,
+    "hive": 170,
+    "mnk": 60,
+    "shogi": 25,
+    "yacht": 550,
+}
+"""The games whose steps take longer than usual, with room for a slow machine."""
+
 
 class SpielModel(SpielState, ForwardModel):
     """`state` is OpenSpiel's own, for those who want its algorithms."""
@@ -17,8 +28,7 @@ class SpielModel(SpielState, ForwardModel):
     def __init__(self, kind: Kind, state: Any, rng: np.random.Generator) -> None:
         self.kind, self.choices, self.state, self.rng = kind, kind.choices, state, rng
         self.exact = not kind.has_luck
-        # Games with more kinds of move take longer to list the legal ones.
-        self.step_time = 8e-6 + min(kind.choices.count, 5000) * 1e-8
+        self.step_time = STEP_MICROSECONDS.get(kind.name, USUAL_STEP_MICROSECONDS) * 1e-6
         self._next_turn()
 
     def unshare(self) -> None:

@@ -10,7 +10,7 @@ class Greedy(Agent):
     def act(self, observation: Observation) -> int:
         # observation.tensor and observation.text say what this seat knows.
         moves = self.seat.rng.permutation(observation.legal).tolist()
-        if observation.history is None:  # something is hidden, so there is no forward model
+        if not (self.seat.arena and self.seat.arena.has_forward_model(self.seat.rules)):
             return int(moves[0])
         model, me = self.seat.forward_model(observation), self.seat.index
 

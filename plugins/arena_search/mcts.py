@@ -15,6 +15,8 @@ from arena_search.tree import Search
 
 PLANNED_SHARE = 0.5
 """How much of a time limit the search plans to use, on a slow machine."""
+OVERRUN = 1.3
+"""How far past the planned work the last simulation may go."""
 MOST_SHARE = 0.7
 """How much of it the search may really use, before it breaks off."""
 
@@ -56,8 +58,9 @@ class Mcts(Agent):
             planned = min(PLANNED_SHARE * limits.move, work_left / moves)
             simulations, seconds = self.simulations, min(MOST_SHARE * limits.move, match_left)
 
-        search, must_stop, done = Search(model, self.exploration), _alarm(began + seconds), 0
-        while done < simulations and search.work < planned and search.simulate(must_stop):
+        search = Search(model, self.exploration, OVERRUN * planned, _alarm(began + seconds))
+        done = 0
+        while done < simulations and search.work < planned and search.simulate():
             done += 1
         self.work_done += search.work
         self.note(simulations=done)

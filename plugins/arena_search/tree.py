@@ -38,15 +38,22 @@ Trail = list[tuple[Bandit, int, int]]
 class Search:
     """The trees for one move."""
 
-    def __init__(self, model: ForwardModel, exploration: float) -> None:
+    def __init__(
+        self,
+        model: ForwardModel,
+        exploration: float,
+        most_work: float,
+        time_is_up: Callable[[], bool],
+    ) -> None:
         self.model, self.exploration = model, exploration
+        self._most_work, self._time_is_up = most_work, time_is_up
         bodies = model.body_scores()
         self.by_body = bodies is not None
         self.roots = [Node() for _ in range(1 if bodies is None else len(bodies))]
         self.work = 0.0
         """The seconds that a slow machine would have taken so far. No clock goes into it."""
 
-    def simulate(self, must_stop: Callable[[], bool]) -> bool:
+    def simulate(self) -> bool:
         """Play once down the trees and on to the horizon. Give False if it was broken off."""
         game = self.model.copy()
         nodes = dict(enumerate(self.roots))
@@ -54,12 +61,12 @@ class Search:
         for _ in range(game.horizon):
             if not (acting := game.acting()):
                 break
-            if must_stop():
-                return False
             if nodes:
                 actions, nodes = self._descend(game, acting, nodes, trail)
             else:
                 actions = {seat: game.sample(seat) for seat in acting}
+            if self._must_stop():
+                return False
             game.step(actions)
             self.work += game.step_time
         bodies = game.body_scores()
@@ -67,6 +74,9 @@ class Search:
         for bandit, option, owner in trail:
             bandit.update(option, scores[owner])
         return True
+
+    def _must_stop(self) -> bool:
+        return self.work > self._most_work or self._time_is_up()
 
     def _descend(
         self, game: ForwardModel, acting: Sequence[int], nodes: dict[int, Node], trail: Trail
@@ -80,6 +90,8 @@ class Search:
                 tree, owner = (place, place) if self.by_body else (0, seat)
                 if tree not in nodes or (self.by_body and len(options) == 1):
                     continue
+                if self._must_stop():  # a step of thousands of bodies can outlast a move
+                    return {}, {}
                 bandit = nodes[tree].bandits[seat, place]
                 numbers[place] = option = bandit.select(options, self.exploration, game.rng)
                 trail.append((bandit, option, owner))
