@@ -1,14 +1,19 @@
 """The site and the report in a real Chromium."""
 
 import shutil
+import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
 from arena.catalogue.registry import registry
 from arena_tournaments import run
+from arena_tournaments.server.storage import EVERYONE, ContestStore
 from tests.tournaments.live.held import HELD_DILEMMA, held_run
-from tests.tournaments.web.sites import site_of
+from tests.tournaments.server.contest import contest  # noqa: F401
+from tests.tournaments.web.sites import address_in, site_of
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
@@ -139,3 +144,55 @@ def test_a_report_and_a_published_folder_play_from_the_disk(page, cli, dilemma):
         replay.get_by_role("slider").press("Home")
         replay.get_by_role("button", name="One frame on").click()
         expect(score).to_have_text("5")
+
+
+def sign_in(page, address, ticket):
+    page.goto(address)
+    page.get_by_role("link", name="Your agent").click()
+    page.get_by_label("Your ticket").fill(ticket)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+
+
+def test_players_upload_and_read_only_their_own_logs(page, contest, write_agent):  # noqa: F811
+    server = contest("dilemma", "defector", "--seeds", 1, "--set", "rounds=3", "--web", 0)
+    with ContestStore(server.folder) as store:
+        store.set_closing(EVERYONE, datetime(2200, 1, 1, tzinfo=UTC))
+    address, uploads = address_in(server.process.said()), page.locator(".uploads details")
+    page.goto(address)
+    expect(page.locator(".countdown")).to_contain_text("Closes in")
+    sign_in(page, address, server.invite("ann"))
+
+    with zipfile.ZipFile("mine.zip", "w") as archive:
+        archive.write(write_agent("print('<i>private words</i>')"), "project/bot.py")
+    page.locator("input[type=file]").set_input_files("mine.zip")
+    page.get_by_role("button", name="Upload and check").click()
+    expect(uploads.first).to_contain_text("It has entered")
+    assert server.played("ann", 2).score == 0
+
+    broken = Path(write_agent("return 7")).read_text()
+    dropped = page.evaluate_handle(
+        """text => {
+            const dropped = new DataTransfer();
+            dropped.items.add(new File([text], "broken.py"));
+            return dropped;
+        }""",
+        broken,
+    )
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    expect(uploads).to_have_count(2)
+    expect(uploads.first).to_contain_text("Failed broken.py")
+    expect(uploads.first).to_contain_text("illegal, move 1")
+    expect(uploads.last).to_contain_text("Passed bot.py")
+    expect(page.locator(".logs pre").first).to_contain_text("<i>private words</i>")
+    assert fits_the_phone(page)
+
+    page.get_by_role("button", name="Sign out").click()
+    sign_in(page, address, server.invite("bo"))
+    page.get_by_role("link", name="Standings").click()
+    page.locator(".leaderboard").get_by_role("link", name="ann").click()
+    expect(page.locator("h1")).to_contain_text("ann")
+    for name in (page.url, "account.html?entrant=ann", "account.html", "match-1.html"):
+        page.goto(urljoin(address, name))
+        assert "private words" not in page.content()
+        assert "bot.py" not in page.content()

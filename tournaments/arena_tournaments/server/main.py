@@ -74,7 +74,7 @@ def serve(
         if web:
             from arena_tournaments.web.listen import serving
 
-            log.info("The site is at %s", stack.enter_context(serving(path, web)))
+            log.info("The site is at %s", stack.enter_context(serving(path, web, service)))
         log.info("Serving %s on %s, from %s.", terms.arena, addresses[0], folder)
         if obstacle := obstacle_to_uploads(terms):
             log.warning("This server takes no uploads: %s.", obstacle)

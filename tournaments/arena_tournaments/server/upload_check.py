@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from arena.checks.agent import Verdict, check_entrant
 from arena.entrants.entrant import Entrant
 from arena.entrants.learners import may_learn
+from arena.entrants.main_file import find_main
 from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import pack, size_limit, unpack
 from arena.errors import InputError, StoppedError
@@ -89,11 +90,15 @@ def _check(check: UploadCheck) -> CheckedUpload:
     upload, size = check.upload, check.terms.resources.submission
     if not (files := unpack(upload.packed, size)):
         raise InputError("the submission holds no files")
+    reference = upload.reference
     with size_limit(size):
+        if ":" not in reference:  # it only names files that a browser sent as they were
+            main_file, files = find_main(reference, files)
+            reference = f"{main_file}:"
         content, packed = pack("the submission", files)
     parameters = convert(decode(upload.parameters), dict[str, Any], "parameter")
     # Whatever the upload says, it is a submission, which `auto` always confines.
-    source = Source("submission", upload.reference, content, learner=may_learn(files))
+    source = Source("submission", reference, content, learner=may_learn(files))
     entrant = Entrant(0, check.label, source, parameters)
     blobs = {content: packed}
     with Hosts() as hosts:

@@ -58,7 +58,8 @@ class Uploads:
             upload.verdict = Verdict([], str(error))
             self._keep(holder, upload, {}, None)
             raise
-        upload.verdict, upload.content = checked.verdict, checked.entrant.source.content
+        upload.verdict, source = checked.verdict, checked.entrant.source
+        upload.reference, upload.content = source.reference, source.content
         passed = None if checked.verdict.failure else checked.entrant
         return checked.verdict, self._keep(holder, upload, checked.blobs, passed)
 

@@ -1,8 +1,7 @@
 """Serving a site over HTTP or HTTPS, in a thread beside whatever else the process does."""
 
-import ipaddress
+import logging
 import socket
-import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,8 +11,13 @@ import uvicorn
 
 from arena.errors import InputError
 from arena_protocols.tickets import Address
+from arena_tournaments.server.service import Service
+from arena_tournaments.web.accounts import Accounts
 from arena_tournaments.web.options import ServeOptions
+from arena_tournaments.web.sessions import Sessions, is_loopback
 from arena_tournaments.web.site import MOST_STREAMS, Site
+
+log = logging.getLogger("arena.site")
 
 
 def _bind(address: Address) -> socket.socket:
@@ -27,20 +31,21 @@ def _bind(address: Address) -> socket.socket:
         raise InputError(f"cannot listen on {address}: {reason}. Give another --web.") from None
 
 
-def is_loopback(host: str) -> bool:
-    """Whether a name or an address can only mean this machine."""
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 @contextmanager
-def serving(results: Path, options: ServeOptions) -> Iterator[str]:
-    """Serve the site of a results file until the block ends. Gives the site's address."""
-    site, listener = Site(results, options.site), _bind(options.address)
+def serving(results: Path, options: ServeOptions, service: Service | None = None) -> Iterator[str]:
+    """Serve the site of a results file until the block ends, and give the site's address.
+
+    With a contest's `service`, players can sign in.
+    """
+    site, listener = Site(results, options.site, service is not None), _bind(options.address)
+    host, port = listener.getsockname()[:2]
+    routes = []
+    if service:
+        routes = Accounts(site, service, Sessions(is_loopback(host), port)).routes()
+        if not (is_loopback(host) or options.certificate):
+            log.warning("The site has no TLS, so it is read-only except through a proxy that has.")
     config = uvicorn.Config(
-        site.app([]),
+        site.app(routes),
         log_config=None,
         log_level="error",
         access_log=False,
@@ -54,11 +59,12 @@ def serving(results: Path, options: ServeOptions) -> Iterator[str]:
     )
     try:
         config.load()
-    except (ssl.SSLError, OSError) as error:
+    except OSError as error:
+        listener.close()
         raise InputError(
             f"cannot use {options.certificate} as a certificate with its key, in PEM: {error}"
         ) from None
-    server, port = uvicorn.Server(config), listener.getsockname()[1]
+    server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="site", daemon=True)
     thread.start()
     try:

@@ -22,6 +22,7 @@ from arena_tournaments.report.markup import Html, labelled
 from arena_tournaments.report.replays import player_html, replay_html
 from arena_tournaments.report.scenes import scene_html
 from arena_tournaments.report.standings import curves_scene, pairwise_scene, standings_html
+from arena_tournaments.server.closing import spell_time
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import cells, digits_for, figure, margin
 from arena_tournaments.web.about import About
@@ -46,6 +47,17 @@ _templates = jinja2.Environment(
 _templates.globals.update(
     cells=cells, counted=counted, digits_for=digits_for, figure=figure, margin=margin, zip=zip
 )
+
+
+def _sentence(message: str) -> str:
+    """An error's message with a capital and a full stop, unless it starts with a file's name."""
+    first, space, rest = message.partition(" ")
+    return (
+        f"{first.capitalize() if first.isalpha() else first}{space}{rest}".removesuffix(".") + "."
+    )
+
+
+_templates.filters.update(sentence=_sentence, moment=spell_time)
 
 
 def static_files() -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import structs
@@ -10,6 +11,7 @@ from arena.catalogue.registry import registry
 from arena.records.view import LiveMatch, View
 from arena_tournaments.feed import Details, Page, Query, Replay, State
 from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.server.storage import EVERYONE, ContestReader
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.web.aliases import Aliases
 
@@ -69,6 +71,11 @@ class PublicFeed:
     def live(self, following: str | None = None) -> LiveMatch | None:
         match = self._feed.live(following)  # it shares nothing with the other calls
         return match and structs.replace(match, view=self._aliased(match.view))
+
+    def closes(self) -> datetime | None:
+        """When the contest closes for those who have no extension, if it does."""
+        with ContestReader(self.path) as reader:
+            return reader.closes(EVERYONE)
 
     def close(self) -> None:
         self._feed.close()

@@ -30,7 +30,9 @@ def publish(
     feed = PublicFeed(results, options.aliases)
     state = feed.state()
     chosen = set(chosen_matches(feed, state, replays))
-    pages = Pages(feed, read_about(feed.path, options), state, published=chosen)
+    pages = Pages(
+        feed, read_about(feed.path, options), state, published=chosen, closes=feed.closes()
+    )
     files = _files(pages, chosen)
     try:
         _check_folder(folder, list(files))

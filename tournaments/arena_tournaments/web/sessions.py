@@ -1,6 +1,7 @@
 """Who is signed in, whether a connection is fit for a ticket, and whether a form is our own."""
 
 import hmac
+import ipaddress
 import secrets
 import time
 from typing import NamedTuple
@@ -9,10 +10,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from arena_tournaments.web.listen import is_loopback
-
 SESSION_SECONDS = 12 * 3_600
 SESSIONS_PER_TICKET = 8
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a name or an address can only mean this machine."""
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 class _Session(NamedTuple):

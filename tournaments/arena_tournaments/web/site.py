@@ -5,7 +5,6 @@ import re
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from datetime import datetime
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -40,14 +39,8 @@ HEADERS = {
 class Site:
     """One thread makes pages and one draws replays, however many people ask for them."""
 
-    def __init__(
-        self,
-        results: Path,
-        options: SiteOptions,
-        closes: Callable[[], datetime | None] | None = None,
-    ) -> None:
-        """A contest that takes players gives `closes`, which tells its closing time."""
-        self.feed, self._closes = PublicFeed(results, options.aliases), closes
+    def __init__(self, results: Path, options: SiteOptions, has_accounts: bool) -> None:
+        self.feed, self._has_accounts = PublicFeed(results, options.aliases), has_accounts
         self._about = read_about(self.feed.path, options)
         self.updates = Updates(self._renew)
         self._page_thread = ThreadPoolExecutor(1, "site-pages")
@@ -84,10 +77,10 @@ class Site:
         self._replay_thread.shutdown(cancel_futures=True)
 
     def _renew(self, old: Pages | None) -> Pages:
-        state, closes = self.feed.state(), self._closes and self._closes()
+        state, closes = self.feed.state(), self.feed.closes()
         if old and (old.state, old.closes) == (state, closes):
             return old
-        return Pages(self.feed, self._about, state, closes=closes, has_accounts=bool(self._closes))
+        return Pages(self.feed, self._about, state, closes=closes, has_accounts=self._has_accounts)
 
     async def _page(self, make: Callable[[Pages, Request], str], request: Request) -> Response:
         def made() -> bytes:

@@ -1,5 +1,5 @@
 
-// What the site adds to the player: its theme, its countdown and the updates from its server.
+// What the site adds to the player: its theme, its countdown, its updates and its forms.
 
 const REST_MILLISECONDS = 4000;
 const RETRY_MILLISECONDS = 3000;
@@ -125,6 +125,49 @@ function startUpdates() {
   connect();
 }
 
+/** A proxy without TLS can look local to the server, so the browser has the last word. */
+function guardSignIn(form) {
+  if (isSecureContext) return;
+  form.remove();
+  document.querySelector(".read-only").hidden = false;
+}
+
+/** Files may be dropped anywhere on the page. A drop is sent at once. */
+function startUpload(form) {
+  const [input, zone, button, status] = ["[type=file]", ".drop", "button", "[role=status]"].map(
+    (part) => form.querySelector(part),
+  );
+  const onDrag = (name, over) =>
+    document.addEventListener(name, (event) => {
+      event.preventDefault();
+      zone.classList.toggle("over", over);
+    });
+  onDrag("dragover", true);
+  onDrag("dragleave", false);
+  onDrag("drop", false);
+  document.addEventListener("drop", ({ dataTransfer }) => {
+    if ([...dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+      status.textContent = "That is a folder. Make a zip of it first.";
+    } else if (dataTransfer.files.length && !button.disabled) {
+      input.files = dataTransfer.files;
+      form.requestSubmit();
+    }
+  });
+  form.onsubmit = (event) => {
+    const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    const fits = size <= Number(form.dataset.largest);
+    if (!fits) event.preventDefault();
+    button.disabled = fits;
+    status.textContent = fits ? "Checking your agent…" : form.dataset.tooLarge;
+  };
+  addEventListener("pageshow", () => {
+    button.disabled = false;
+    status.textContent = "";
+  });
+}
+
+document.querySelectorAll("form.sign-in").forEach(guardSignIn);
+document.querySelectorAll("form.upload").forEach(startUpload);
 showCountdowns();
 setInterval(showCountdowns, 1000);
 if ("updates" in document.body.dataset) startUpdates();
