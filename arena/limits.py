@@ -10,7 +10,8 @@ SUBMISSION_UNPACKED = 128 * MIB
 LARGEST_SUBMISSION = 512 * MIB
 SUBMISSION_FILES = 5_000
 INNER_ARCHIVES = 8
-"""Those that are opened, at any depth, in search of one submission's agent."""
+NOTEBOOKS = 16
+"""How many of each are opened, at any depth, in search of one submission's agent."""
 DOCUMENT = 4 * MIB
 """A tournament file, or a file that a rule names."""
 

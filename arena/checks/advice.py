@@ -92,8 +92,8 @@ def _unguarded(tree: ast.Module) -> Iterator[ast.AST]:
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test):
-            continue
-        if not isinstance(node, ast.Try):
-            yield node
-            pending.extend(ast.iter_child_nodes(node))
+        match node:
+            case ast.Try() | ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(_, "TYPE_CHECKING")):
+                continue
+        yield node
+        pending.extend(ast.iter_child_nodes(node))

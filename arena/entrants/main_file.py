@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from arena import limits
 from arena.entrants import notebooks
 from arena.entrants.listing import BrokenSubmissionError, is_archive
 from arena.entrants.programs import MANIFEST, find_program, language_of
@@ -108,16 +109,18 @@ def _unwrapped(files: Files) -> Files:
 def _with_notebook(name: str, files: Files) -> Files:
     """Add the files of the one notebook that defines an agent, beside that notebook."""
     found: dict[str, Files] = {}
-    for path in sorted(files):
-        if path.lower().endswith(NOTEBOOK):
-            own = notebooks.notebook_files(path, files[path])
-            if own and own not in found.values():
-                found[path] = own
-            if len(found) > 1:
-                raise BrokenSubmissionError(
-                    f"{name} holds several notebooks with an agent ({', '.join(found)}). "
-                    "Keep only the one that plays."
-                )
+    paths = sorted(path for path in files if path.lower().endswith(NOTEBOOK))
+    if len(paths) > limits.NOTEBOOKS:
+        raise BrokenSubmissionError(f"{name} holds over {limits.NOTEBOOKS} notebooks, the limit")
+    for path in paths:
+        own = notebooks.notebook_files(path, files[path])
+        if own and own not in found.values():
+            found[path] = own
+    if len(found) > 1:
+        raise BrokenSubmissionError(
+            f"{name} holds several notebooks with an agent ({', '.join(found)}). "
+            "Keep only the one that plays."
+        )
     return files | {
         str(PurePosixPath(path).with_name(file)): data
         for path, own in found.items()

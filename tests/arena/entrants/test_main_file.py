@@ -104,6 +104,7 @@ def test_the_files_that_the_code_asks_for_lie_where_it_looks():
         ({"hw.tgz": b"cut off"}, "hw.tgz is not a readable tar"),
         ({"hw.tgz": tarred({"../agent.py": AGENT})}, "outside its folder"),
         ({"hw.ipynb": b"{}"}, "not a readable notebook"),
+        ({f"{n}.ipynb": b"" for n in range(17)}, "over 16 notebooks"),
     ],
 )
 def test_nothing_is_guessed(files, message):
