@@ -1,5 +1,6 @@
 """Carrying out a plan of either kind. A local pool, a cluster and the server all start here."""
 
+import errno
 import time
 from collections.abc import Callable
 
@@ -40,7 +41,9 @@ def perform(
         except (MachineError, MemoryError, OSError) as error:
             if (failure := machine_failure(error)) is None:
                 raise
-            if not waits:
+            # This process's own limits will be no higher in a moment.
+            is_final = isinstance(error, MemoryError) or getattr(error, "errno", 0) == errno.EMFILE
+            if is_final or not waits:
                 raise failure from None
             time.sleep(waits.pop(0))
             continue

@@ -1,12 +1,12 @@
 """Showing a submission's files in a scratch folder, so that `open("params.json")` finds them."""
 
 import os
-import shutil
 from pathlib import Path
 
 from arena import limits
 from arena.entrants.programs import language_of
 from arena.entrants.source import PICKLE
+from arena.hosting.sandbox.access_times import read_without_trace
 
 MOST_COPIES = 32
 MOST_COPIED = limits.MIB
@@ -27,7 +27,7 @@ def show_files(folder: Path, scratch: Path, with_python: bool) -> None:
         is_source = entry.name.endswith(".py") or language_of(entry.name)
         is_data = not (status.st_mode & 0o100 or is_source)
         if is_data and copies < MOST_COPIES and copied + status.st_size <= MOST_COPIED:
-            shutil.copyfile(entry, target)
+            target.write_bytes(read_without_trace(entry.path))
             copies, copied = copies + 1, copied + status.st_size
         else:
             target.symlink_to(entry.path)

@@ -9,7 +9,6 @@ from pathlib import Path
 from arena.hosting.sandbox.libc import call
 from arena.hosting.sandbox.public import public_paths
 
-_FAR_FUTURE = 2**31 - 2
 _NEW_MOUNTS, _NEW_USER = 0x20000, 0x10000000
 _BIND, _RECURSIVE, _SLAVE = 0x1000, 0x4000, 0x80000
 _MOUNT_SETATTR, _WORKING_FOLDER, _WITH_SUBMOUNTS = 442, -100, 0x8000
@@ -20,13 +19,21 @@ _TOOLS = ("usr/bin", "usr/share", "usr/local/bin", "usr/local/share", "etc/java*
 _entered = False
 
 
-@cache
-def postdate(folder: str) -> None:
-    """Date the last access to Arena's own copy of some files ahead. Linux then leaves it alone."""
+def forget_reads(folder: str) -> None:
+    """Make Arena's own copy of some files look unread again, if reading can have marked them."""
+    if len(namespaces()) == 1:  # Without a user namespace, the view keeps no access times at all.
+        return
     for parent, _, names in os.walk(folder, topdown=False):
         for path in (*(Path(parent, name) for name in names), Path(parent)):
             with suppress(OSError):
-                os.utime(path, (_FAR_FUTURE, path.lstat().st_mtime), follow_symlinks=False)
+                written = path.lstat().st_mtime_ns
+                os.utime(path, ns=(written, written), follow_symlinks=False)
+
+
+def read_without_trace(path: str) -> bytes:
+    """Read a file that this user owns, and leave its access time alone."""
+    with os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_NOATIME", 0)), "rb") as file:
+        return file.read()
 
 
 @cache

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from arena import limits
 from arena.hosting.memory import available_memory
-from arena.hosting.sandbox.access_times import postdate
+from arena.hosting.sandbox.access_times import forget_reads
 from arena.hosting.sandbox.confine import prepare
 from arena.hosting.sandbox.ending import Ending, Exit
 from arena.hosting.sandbox.overuse import Holdings
@@ -61,7 +61,7 @@ class Children:
             prepare(policy)
             for path in (*policy.readable, *policy.executable):
                 if path.startswith(f"{self._root}/"):
-                    postdate(path)
+                    forget_reads(path)
         self._disk_was_full = disk_is_full(self._root)
         return make_scratch(self._root)
 

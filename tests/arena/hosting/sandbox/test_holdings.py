@@ -79,30 +79,18 @@ def test_reading_a_file_leaves_no_trace(write_agent, launch, arena_folder, user,
     folder = "os.path.dirname(os.path.realpath(__file__))"
     file = f"{folder} + '/data.txt'" if place == "its own file" else repr(str(path))
     body = f"""
-        before = os.stat({file}).st_atime_ns
+        status = os.stat({file})
+        self.note(traces=status.st_atime_ns > status.st_mtime_ns)
         time.sleep(0.02)
         open({file}).read()
-        self.note(traces=os.stat({file}).st_atime_ns != before)
     """
     if launch == "agent":
         write_agent(body, "mine/agent.py")
     else:
         write_program(launch, body)
-    words = [
-        "run",
-        "dilemma",
-        "mine",
-        "random",
-        "--seeds",
-        "1",
-        "--set",
-        "rounds=1",
-        "--workers",
-        "1",
-        "--json",
-    ]
+    words = ["run", "dilemma", "mine", "random", "--seeds=1", "--set=rounds=1", "--workers=1"]
     output = subprocess.check_output(
-        [*prefix, *ARENA, *words], env=os.environ | {"PYTHONPATH": "lib"}
+        [*prefix, *ARENA, *words, "--json"], env=os.environ | {"PYTHONPATH": "lib"}
     )
     (mine,) = (line for line in json.loads(output)["standings"] if line["entrant"] == "mine")
     assert (mine["faults"], mine["metrics"]["traces"]) == ({}, 0)
