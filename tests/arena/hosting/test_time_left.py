@@ -30,5 +30,9 @@ def test_the_seat_has_its_limits_and_each_move_counts_down_afresh(write_agent, h
 
 @pytest.mark.parametrize("host", HOSTS)
 def test_the_time_for_the_whole_match_bounds_a_move(write_agent, host):
-    agent = write_agent("self.note(left=self.seat.time_left())\ntime.sleep(0.05)")
+    agent = write_agent("""
+        self.note(left=self.seat.time_left())
+        end = time.thread_time() + 0.05
+        while time.thread_time() < end: pass
+    """)
     assert 10 < metrics(agent, host, 4, move_time=100, match_time=20)["left"] <= 19.86
