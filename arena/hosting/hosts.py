@@ -30,9 +30,9 @@ from arena.hosting.programs.program_player import ProgramPlayer, UnstartedProgra
 from arena.hosting.programs.toolchains import MissingToolError
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import erase
-from arena.hosting.stream_player import StreamPlayer
+from arena.hosting.streaming.stream_player import StreamPlayer
+from arena.hosting.streaming.wire import FrameWire
 from arena.hosting.submissions import Submissions
-from arena.hosting.wire import FrameWire
 from arena.inputs.rules import public_rules
 from arena.plans.conditions import Conditions, Host
 from arena.records.notes import NoteLog

@@ -7,7 +7,7 @@ from arena.hosting.agent_side.clock import Clock
 from arena.hosting.agent_side.driver import Driver, Load
 from arena.hosting.agent_side.loading import unload
 from arena.hosting.player import Player
-from arena.hosting.streams import Streams
+from arena.hosting.streaming.streams import Streams
 from arena.records.notes import NoteLog
 from arena_protocols.agent_messages import Message, Start
 

@@ -15,7 +15,7 @@ from arena.text import one_line
 from arena_protocols.agent_messages import Message
 
 if TYPE_CHECKING:
-    from arena.hosting.streams import Streams
+    from arena.hosting.streaming.streams import Streams
 
 
 class Player(ABC):

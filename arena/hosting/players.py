@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.hosting.faults import NOT_THE_AGENTS
 from arena.hosting.player import Player
-from arena.hosting.streams import Streams
+from arena.hosting.streaming.streams import Streams
 from arena.records.results import Stage
 from arena_protocols.agent_messages import Message
 

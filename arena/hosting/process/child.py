@@ -18,7 +18,7 @@ from arena.hosting.process.requests import Command, Execute, Fork
 from arena.hosting.process.spawn import ONE_THREAD, die_with_parent
 from arena.hosting.process.working_folder import show_files
 from arena.hosting.sandbox.confine import confine
-from arena.hosting.sandbox.libc import close_from
+from arena.hosting.sandbox.kernel.libc import close_from
 from arena.hosting.sandbox.policy import Policy
 from arena_protocols.codec import Decoder
 from arena_protocols.framing import Pipes

@@ -11,7 +11,7 @@ from arena.catalogue.registry import registry
 from arena.definition import Arena
 from arena.hosting.agent_side.driver import Load, setup_decoder
 from arena.hosting.process.requests import Command
-from arena.hosting.wire import Wire
+from arena.hosting.streaming.wire import Wire
 from arena_protocols.agent_messages import Answer, Message, Observe, Start, TimedObserve
 from arena_protocols.codec import ProtocolError, decode, encode
 from arena_protocols.framing import frame

@@ -11,9 +11,9 @@ from arena.hosting.process.fork_client import Child
 from arena.hosting.programs.building import BuildError
 from arena.hosting.programs.line_wire import LineWire
 from arena.hosting.sandbox.overuse import peak_memory
-from arena.hosting.stream_player import StreamPlayer
-from arena.hosting.streams import Streams
-from arena.hosting.time_budget import State
+from arena.hosting.streaming.stream_player import StreamPlayer
+from arena.hosting.streaming.streams import Streams
+from arena.hosting.streaming.time_budget import State
 from arena.records.notes import NoteLog
 from arena.records.results import Stage
 from arena_protocols.agent_messages import Finish, Message, Practise, Practised, Ready

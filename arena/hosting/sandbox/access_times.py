@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from arena.hosting.sandbox.libc import call
+from arena.hosting.sandbox.kernel.libc import call
 from arena.hosting.sandbox.public import public_paths
 
 _NEW_MOUNTS, _NEW_USER = 0x20000, 0x10000000

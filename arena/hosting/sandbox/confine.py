@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from arena import limits
-from arena.hosting.sandbox import access_times, landlock, libc, seccomp
+from arena.hosting.sandbox import access_times
 from arena.hosting.sandbox.adapt import adapt_python
+from arena.hosting.sandbox.kernel import landlock, libc, seccomp
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.public import public_paths
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena import limits
-from arena.hosting.sandbox.libc import cpu_clock
+from arena.hosting.sandbox.kernel.libc import cpu_clock
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import was_used
 

@@ -172,7 +172,7 @@ def test_exhausting_the_machine_is_a_fault_and_leaves_nothing(
 def test_the_self_test_notices_a_missing_half(tmp_path, part, reason):
     code = f"""
         from pathlib import Path
-        from arena.hosting.sandbox import {part}
+        from arena.hosting.sandbox.kernel import {part}
         from arena.hosting.sandbox.self_test import self_test
         print(self_test(Path({str(tmp_path)!r})))
         {part}.restrict = lambda *arguments: None

@@ -18,6 +18,7 @@ from arena_tournaments import resume, run
 from arena_tournaments.running import memory_budget
 from arena_tournaments.settings.to_toml import recipe
 from arena_tournaments.store.reader import Reader
+from tests.tournaments.server.contest import Server
 
 QUICK = {"seeds": 1, "workers": 1, "rules": {"rounds": 1}, "move_time": 60}
 
@@ -116,3 +117,15 @@ def test_a_shortage_that_lasts_stops_the_run_and_stores_nothing(write_agent, mon
         with pytest.raises(StoppedError, match="too many files are open"):
             run("dilemma", [write_agent(), "random"], out="r.db", **QUICK)
     assert faults(resume("r.db", workers=1)) == {}
+
+
+def test_a_server_takes_uploads_up_to_its_own_limit(write_agent, workspace, cli):
+    write_agent(name="mine/agent.py")
+    words = "dilemma", "--submission-size=70", "--no-field", "--set=rounds=1"
+    with Server(workspace, *words) as server:
+        server.start()
+        ticket = server.invite("ann")
+        Path("mine/weights").write_bytes(os.urandom(71 * MIB))
+        assert "over 70 MiB" in cli("submit", "mine", "--ticket", ticket, status=2).stderr
+        os.truncate("mine/weights", 67 * MIB)
+        cli("submit", "mine", "--ticket", ticket)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from time import perf_counter, thread_time
 from typing import NamedTuple
 
-from arena.hosting.sandbox import libc
-from arena.hosting.time_budget import TimeBudget
+from arena.hosting.sandbox.kernel import libc
+from arena.hosting.streaming.time_budget import TimeBudget
 
 APART_SECONDS, TOGETHER_SECONDS = 0.002, 0.05
 """How long each arrangement lasts before it is reviewed."""

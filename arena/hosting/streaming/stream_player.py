@@ -12,9 +12,9 @@ from arena.hosting.faults import FaultError, ParameterError
 from arena.hosting.player import Player
 from arena.hosting.process.fork_client import Child
 from arena.hosting.sandbox.ending import Ending
-from arena.hosting.streams import Streams
-from arena.hosting.time_budget import MOVING, Phase, State, TimeBudget, process_state
-from arena.hosting.wire import Wire
+from arena.hosting.streaming.streams import Streams
+from arena.hosting.streaming.time_budget import MOVING, Phase, State, TimeBudget, process_state
+from arena.hosting.streaming.wire import Wire
 from arena.records.notes import NoteLog
 from arena.records.results import Usage
 from arena_protocols.agent_messages import (

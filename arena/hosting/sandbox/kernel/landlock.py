@@ -7,7 +7,7 @@ import struct
 from collections.abc import Mapping
 from functools import cache
 
-from arena.hosting.sandbox.libc import call
+from arena.hosting.sandbox.kernel.libc import call
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1

@@ -11,9 +11,9 @@ import struct
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from arena.hosting.sandbox import bpf, landlock, syscalls
-from arena.hosting.sandbox.bpf import ALLOW, KILL, AtLeast, Is, fail
-from arena.hosting.sandbox.libc import call, cpu_clock
+from arena.hosting.sandbox.kernel import bpf, landlock, syscalls
+from arena.hosting.sandbox.kernel.bpf import ALLOW, KILL, AtLeast, Is, fail
+from arena.hosting.sandbox.kernel.libc import call, cpu_clock
 from arena.hosting.sandbox.policy import Policy
 
 MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}

@@ -13,7 +13,7 @@ from typing import Literal
 
 from arena.definition import TimeLimits
 from arena.hosting.faults import FaultError
-from arena.hosting.sandbox.libc import cpu_clock
+from arena.hosting.sandbox.kernel.libc import cpu_clock
 
 Phase = Literal["to load and start", "for practice", "for all its moves", "to finish"]
 MOVING: Phase = "for all its moves"

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from arena.hosting.shared_core import SharedCore
+from arena.hosting.streaming.shared_core import SharedCore
 from arena_protocols.agent_messages import Message
 
 if TYPE_CHECKING:
-    from arena.hosting.stream_player import StreamPlayer
+    from arena.hosting.streaming.stream_player import StreamPlayer
 
 SHORTEST_LOOK, LONGEST_LOOK = 0.004, 0.02
 """The seconds between two looks at the clocks. They grow as the wait for an answer does."""

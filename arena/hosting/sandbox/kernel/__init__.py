@@ -1,0 +1,1 @@
+"""The interfaces of Linux that confinement is built on."""
