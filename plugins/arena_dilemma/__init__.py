@@ -1,7 +1,7 @@
 """The iterated prisoner's dilemma. This package is the template for arena authors."""
 
 from functools import partial
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -12,6 +12,9 @@ from arena_dilemma.adapter import DilemmaAdapter
 from arena_dilemma.drawing import draw
 from arena_dilemma.game import DilemmaGame
 from arena_dilemma.rules import COOPERATE, DEFECT, DilemmaRules, Observation
+
+if TYPE_CHECKING:
+    from arena.task import Task
 
 __all__ = ["COOPERATE", "DEFECT", "Observation"]
 
@@ -25,6 +28,7 @@ class Dilemma(Arena[DilemmaRules]):
     action = Annotated[Literal[0, 1], Meta(description="0 cooperates, 1 defects")]
     seats = (2, 2)
     field = ("cooperator", "defector", "tit-for-tat", "random")
+    sparring = (*field, "grim", "tit-for-two-tats", "suspicious-tit-for-tat", "win-stay-lose-shift")
 
     def game(self, rules: DilemmaRules, seats: int, seed: int) -> DilemmaGame:
         return DilemmaGame(rules, seed)
@@ -32,6 +36,12 @@ class Dilemma(Arena[DilemmaRules]):
     def forfeit(self, rules: DilemmaRules) -> float:
         """No sound seat scores less, however long the match lasts."""
         return min(0.0, *rules.payoffs[COOPERATE], *rules.payoffs[DEFECT]) * rules.rounds
+
+    def task(self, rules: DilemmaRules, seed: int) -> "Task":
+        """The game is quick, so learners get three times the usual steps."""
+        from arena.sparring import game_task
+
+        return game_task(self, rules, seed, budget=1_500_000)
 
     def adapter(self, seat: Seat) -> DilemmaAdapter:
         return DilemmaAdapter(seat)

@@ -1,8 +1,8 @@
 from arena import Seat
-from arena.testing import play
-from arena_dilemma import Observation
+from arena_dilemma import Dilemma, Observation
 from arena_dilemma.adapter import DilemmaAdapter
 from arena_dilemma.rules import DilemmaRules
+from arena_tournaments import run
 
 
 def test_the_features_show_how_the_rival_answers_each_move():
@@ -14,8 +14,9 @@ def test_the_features_show_how_the_rival_answers_each_move():
     assert rows[-1] == [1, -1, 1 / 2, -2 / 3, 1]
 
 
-def test_rl_sane_learns_to_tell_tit_for_tat_from_a_pushover():
-    learner, rules = "rl-sane,steps=80000", {"rounds": 40}
-    rivals = "cooperator", "tit-for-tat"
-    total = sum(play("dilemma", [learner, rival], rules=rules).seats[0].score for rival in rivals)
-    assert total > 290  # Always defecting earns 200 + 44, and always cooperating 120 + 120.
+def test_rl_sane_learns_to_beat_both_constant_choices_in_its_sparring_pool(workspace):
+    field = ["rl-sane,steps=150000,population=20,episodes=8", "constant", "b=constant,choice=1"]
+    options = {"format": "gauntlet", "against": Dilemma.sparring, "rules": {"rounds": 40}}
+    first, second, _ = run("dilemma", field, seed=1, seeds=2, workers=1, **options).standings
+    assert first.entrant == "rl-sane"
+    assert first.score > second.score + 3
