@@ -75,6 +75,8 @@ class Arena(ABC, Generic[RulesT]):
     """The fewest and the most."""
     group: ClassVar[int | None] = None
     """The default seats of a round-robin match. None seats as many entrants as fit."""
+    rotated_seats: ClassVar[int | None] = None
+    """A round-robin at a larger table plays this many fresh games in place of a full rotation."""
     field: ClassVar[tuple[str, ...]]
     """The default entrants."""
     format: ClassVar[str] = "round-robin"

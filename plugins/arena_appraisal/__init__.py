@@ -64,6 +64,7 @@ class Appraisal(Arena[AppraisalRules]):
     observation = Observation
     action = Action
     seats = (2, 200)
+    rotated_seats = 8
     field = ("honest", "cheat", "simple", "uno", "ams")
 
     def game(self, rules: AppraisalRules, seats: int, seed: int) -> Game:

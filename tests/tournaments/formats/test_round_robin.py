@@ -53,6 +53,14 @@ def test_every_entrant_has_every_seat_equally_often_on_each_seed(arena, entrants
     assert len(set(places.values())) == 1
 
 
+@pytest.mark.parametrize("entrants", [9, 100])
+def test_a_large_table_plays_fresh_games_in_place_of_rotations(entrants):
+    plans = schedule("appraisal", named("honest", entrants))
+    assert len({plan.seed for plan in plans}) == len(plans) == 80
+    assert all(len(set(labels(plan))) == entrants for plan in plans)
+    assert len({labels(plan).index("e0") for plan in plans}) > 8
+
+
 def test_neighbours_change_from_seed_to_seed():
     plans = schedule("appraisal", named("honest", 5), seeds=20)
     assert len({labels(plan)[1] for plan in plans if labels(plan)[0] == "e0"}) == 4

@@ -6,9 +6,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from arena.entrants.entrant import Entrant
+from arena.plans.plan import MatchPlan
 from arena.plans.trial import Trial
 from arena_tournaments.formats.format import Format, FormatOptions, Round
-from arena_tournaments.formats.seating import group_size, groups_of
+from arena_tournaments.formats.seating import group_size, groups_of, shuffled
 from arena_tournaments.ranking.scores import Scores
 
 
@@ -31,4 +32,13 @@ class RoundRobin(Format[RoundRobinOptions]):
             if self.options.self_play and size > 1:
                 yield from ([entrant] * size + house for entrant in ranked)
 
-        return self.round_of(range(self.settings.seeds), groups)
+        rotated = self.settings.conditions.playable_arena().rotated_seats
+        if rotated is None or size + len(house) <= rotated:
+            return self.round_of(range(self.settings.seeds), groups)
+        trials = range(self.settings.seeds * rotated)
+
+        def one_match_a_trial() -> Iterator[MatchPlan]:
+            for trial in map(self.trial, trials):
+                yield from (trial.plan(shuffled(trial, group)) for group in groups(trial))
+
+        return Round(len(trials) * len(list(groups(self.trial(0)))), one_match_a_trial)

@@ -79,8 +79,12 @@ def rotation_count(group: Sequence[Entrant]) -> int:
 
 def group_plans(trial: Trial, group: Sequence[Entrant]) -> list[MatchPlan]:
     """A group's matches on one seed. It is shuffled, then turned until each has had every seat."""
-    seating = [group[index] for index in _shuffle(trial.master, trial.number, len(group))]
+    seating = shuffled(trial, group)
     return [trial.plan(seating[turn:] + seating[:turn]) for turn in range(rotation_count(group))]
+
+
+def shuffled(trial: Trial, group: Sequence[Entrant]) -> list[Entrant]:
+    return [group[index] for index in _shuffle(trial.master, trial.number, len(group))]
 
 
 @lru_cache(maxsize=8)

@@ -27,11 +27,12 @@ def play_matches(
     pool: Pool,
     on_practice: Callable[[int, int], None] = lambda done, due: None,
     on_matches: Callable[[int], None] = lambda new: None,
+    learners: bool = True,
 ) -> None:
     """`plans` is called twice, so that a huge round takes no memory.
 
     `on_practice` hears how many practices are done of those due, and `on_matches` how many more
-    matches have been played.
+    matches have been played. Without `learners`, no time goes on looking for practices.
     """
     waiting: list[Record] = []
     practised, next_commit = 0, 0.0
@@ -54,7 +55,7 @@ def play_matches(
             practised += done
             on_practice(practised, len(due))
 
-    if due := due_practices(plans(), store.has_blob):
+    if due := due_practices(plans() if learners else (), store.has_blob):
         on_practice(0, len(due))
     for stage in (due, plans()):
         try:

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import structs
 
 from arena.plans.plan import MatchPlan
+from arena.plans.trial import practises
 from arena_tournaments.formats.format import Round
 from arena_tournaments.formats.schedule import next_round
 from arena_tournaments.ranking.scores import Scores, in_schedule_order
@@ -23,6 +24,9 @@ def play_rounds(store: Store, settings: Settings, pool: Pool, progress: Progress
     """Play a tournament to its end. `settings` are the store's, with the host to use."""
     finished: list[Scores] = []
     earlier = 0
+    learners = any(
+        practises(own.conditions, each) for own in settings.tournaments() for each in own.entrants
+    )
 
     def play(plans: Callable[[], Iterable[MatchPlan]], upcoming: Round) -> None:
         played, planned = store.positions(len(finished)), earlier + upcoming.size
@@ -40,7 +44,7 @@ def play_rounds(store: Store, settings: Settings, pool: Pool, progress: Progress
 
         if done < planned:
             on_matches(0)
-            play_matches(missing, store, pool, partial(progress, "practice"), on_matches)
+            play_matches(missing, store, pool, partial(progress, "practice"), on_matches, learners)
 
     def play_some(plans: Sequence[MatchPlan], upcoming: Round) -> None:
         play({plan.position: plan for plan in plans}.values, upcoming)
