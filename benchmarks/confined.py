@@ -16,8 +16,7 @@ from arena.match.play import practise_and_play
 from arena.plans.conditions import Host, conditions
 from arena.plans.trial import Trial
 from arena.records.results import MatchRecord
-from benchmarks.measure import Row, cpu_seconds
-from benchmarks.server import cpu_of
+from benchmarks.measure import Row, cpu_of, cpu_seconds
 
 ROUND_TRIPS = 20_000
 TARGETS = {"appraisal": 0.6, "gridworld": 3.5}

@@ -9,22 +9,30 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+
+import zmq
+from zmq.utils import z85
 
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import encode
+from arena_protocols.server_messages import Ping
+from arena_protocols.tickets import Address, Ticket
+from arena_protocols.zmq.connection import Connection
+from arena_protocols.zmq.listener import Listener
 from arena_tournaments import load
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.server.spectating import TicketFeed
 from arena_tournaments.server.tickets import invite
 from arena_tournaments.store.reader import Reader
-from benchmarks.measure import Row
+from benchmarks.measure import Row, cpu_of
 from examples import client as example
-from tests.processes import ARENA, descendants
+from tests.processes import ARENA
 
 PLAYERS, SPECTATORS, SECONDS = 50, 100, 120
 ROUNDS = 1_000
+HOPS = 20_000
 
 
 @contextmanager
@@ -48,16 +56,6 @@ def serving(*words: object) -> Iterator[tuple[Path, subprocess.Popen[bytes]]]:
         place = "--dir", folder, "--bind", "127.0.0.1:0", "--seeds", 1_000_000
         with running(*ARENA, "serve", "dilemma", *words, *place) as server:
             yield Path(folder), server
-
-
-def cpu_of(*roots: int) -> float:
-    """Of these processes and all that descend from them, living or ended."""
-    ticks = 0
-    for pid in [each for root in roots for each in (root, *descendants(root))]:
-        with suppress(OSError):
-            fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-            ticks += sum(map(int, fields[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
 
 
 def resident_mib(pid: int) -> float:
@@ -85,6 +83,32 @@ def decision(*client: str, stalled: bool = False) -> float:
 
             (first, before), (last, then) = after(2), after(22)
     return 1e6 * (then - before) / ((last - first) * ROUNDS)
+
+
+def echo(ticket: Ticket) -> None:
+    with closing(Connection(ticket)) as connection:
+        for _ in range(HOPS + 1):
+            connection.send(0)
+            connection.receive(60)
+
+
+def hop() -> float:
+    """Microseconds of both ends for a bare encrypted round trip, which every decision needs."""
+    (public, secret), (_, own) = (map(z85.decode, zmq.curve_keypair()) for _ in range(2))
+    with closing(Listener(Address("127.0.0.1", 0), secret, lambda key: True)) as listener:
+        ticket = Ticket(Address("127.0.0.1", listener.port), public, own)
+        client = multiprocessing.get_context("spawn").Process(target=echo, args=(ticket,))
+        client.start()
+        times = []
+        for number in range(HOPS + 1):
+            listener.socket.poll(60_000)
+            arrival = listener.receive()
+            assert arrival
+            if number in (0, HOPS):
+                times.append(cpu_of(os.getpid()))
+            listener.send(arrival.route, Ping())
+        client.join()
+    return 1e6 * (times[1] - times[0]) / HOPS
 
 
 def play_all(tickets: list[str]) -> None:
@@ -130,6 +154,7 @@ def crowd() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
+    yield Row("the floor: one encrypted round trip", hop(), "µs")
     work = "a decision through the server, both ends"
     for host in ("confined", "inline"):
         cost = decision(*ARENA, "connect", "tit-for-tat", "--host", host, "--ticket")
