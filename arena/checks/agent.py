@@ -81,7 +81,8 @@ def check_groups(
     It plays in the first seat. Unless it faults there, it plays in the last seat on another seed,
     and then the first match again, after a second practice.
     """
-    first, second = Trial(terms, "check", 0), Trial(terms, "check", 1)
+    strict = structs.replace(terms, strict=True)
+    first, second = Trial(strict, "check", 0), Trial(strict, "check", 1)
     second.practice_seed = first.practice_seed
     openings = _play([first.plan(group) for group in groups], perform_all, blobs)
     records = [[record] for record in openings]

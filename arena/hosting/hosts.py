@@ -152,7 +152,7 @@ class Hosts:
             )
         if source.kind == "submission":
             folder = str(self._unpacked().get(source.content, fetch).folder)
-        return Load(source, entrant.parameters, folder, seed, terms.limits)
+        return Load(source, entrant.parameters, folder, seed, terms.limits, terms.strict)
 
     def fork(
         self, terms: Conditions, entrant: Entrant, fetch: Fetch, learner: bool

@@ -29,6 +29,8 @@ class Conditions(Struct, frozen=True):
     resources: Resources = Resources()
     code: str = ""
     """For an arena that belongs to no plugin, the key of the blob that holds its code."""
+    strict: bool = False
+    """Whether a likely mistake, such as a misspelt method, is a fault. Only a check asks that."""
 
     def playable_arena(self) -> Arena[Any]:
         """The installed arena, unless its rules have changed since."""

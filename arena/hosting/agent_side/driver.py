@@ -32,6 +32,7 @@ class Load(Message):
     folder: str | None
     seed: int
     limits: TimeLimits
+    strict: bool
 
 
 def setup_decoder(arena: str) -> Decoder[Any]:
@@ -65,7 +66,8 @@ class Driver:
             case Load():
                 self.limits = message.limits
                 self._clock.begin(self.limits.start)
-                self.agent = build(load_class(message.source, message.folder), message.parameters)
+                kind = load_class(message.source, message.folder, message.strict)
+                self.agent = build(kind, message.parameters)
                 self._left_to_start = self._clock.left()
             case Start():
                 self._clock.begin(self._left_to_start)

@@ -6,6 +6,7 @@ import inspect
 import os
 import pickle
 import sys
+import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib import machinery, util
@@ -26,10 +27,15 @@ MODULE = "agent"
 """A submission's main file is imported under this name, whatever it is called."""
 OTHER_MODULE = "__agent__"
 """It gets this name if the submission has another module or package called `agent`."""
+_warned: dict[Any, Any] = {}
+"""Lets an inline agent be warned once, and not in every match."""
 
 
-def load_class(source: Source, folder: str | None) -> type[Agent]:
-    """The class that a source names. `folder` holds a submission's files."""
+def load_class(source: Source, folder: str | None, strict: bool) -> type[Agent]:
+    """The class that a source names. `folder` holds a submission's files.
+
+    A method that seems misspelt is a fault if `strict`. Otherwise the agent plays, with a warning.
+    """
     if source.kind == "broken":
         raise FaultError("crash", source.reference)
     place, _, name = source.target.rpartition(":")
@@ -37,7 +43,7 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
         forget_submissions(folder)
     if folder and place == PICKLE:
         agent: type[Agent] = pickle.loads(Path(folder, place).read_bytes())
-        _check_spelling(agent, folder)
+        _check_spelling(agent, folder, strict)
         return agent
     is_file = place.lower().endswith(".py")
     if folder:
@@ -47,7 +53,7 @@ def load_class(source: Source, folder: str | None) -> type[Agent]:
     )
     agent = _find_class(module, place, name, folder)
     if source.kind != "registered":
-        _check_spelling(agent, folder)
+        _check_spelling(agent, folder, strict)
     return agent
 
 
@@ -157,14 +163,18 @@ def _is_submitted(cls: type, folder: str | None) -> bool:
     return bool(folder) and file.startswith(f"{folder}{os.sep}")
 
 
-def _check_spelling(agent: type[Agent], folder: str | None) -> None:
+def _check_spelling(agent: type[Agent], folder: str | None, strict: bool) -> None:
     own = [
         cls
         for cls in agent.__mro__
         if cls.__module__ == agent.__module__ or _is_submitted(cls, folder)
     ]
     if found := misspellings(agent, own):
-        raise FaultError("crash", " And ".join(found))
+        if strict:
+            raise FaultError("crash", " And ".join(found))
+        warnings.warn_explicit(
+            " And ".join(found), UserWarning, agent.__name__, 0, registry=_warned
+        )
 
 
 def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -> type[Agent]:
@@ -184,5 +194,5 @@ def _find_class(module: ModuleType, place: str, name: str, folder: str | None) -
         names = ", ".join(submitted[agent] for agent in found)
         raise FaultError("crash", f"{place} has several agents ({names}). Name one: FILE:Class")
     for agent in own:
-        _check_spelling(agent, folder)
+        _check_spelling(agent, folder, strict=True)
     raise FaultError("crash", f"{place} has no subclass of arena.Agent with an act method")

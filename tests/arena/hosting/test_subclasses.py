@@ -37,8 +37,16 @@ def with_method(name, base="Appraiser"):
     ],
 )
 def test_a_misspelt_method_is_named_with_the_hook_that_it_missed(name, hook):
-    reason = seat_of(with_method(name)).fault.reason
-    assert f"`{name}` of Mine. Did you mean `{hook}`?" in reason
+    Path("mine.py").write_text(HEAD + with_method(name))
+    with pytest.raises(AssertionError, match=f"`{name}` of Mine. Did you mean `{hook}`"):
+        check_agent("appraisal", "mine.py", host="inline", rules={"steps": 2})
+
+
+def test_outside_a_check_it_still_plays_and_its_log_has_the_warning():
+    Path("mine.py").write_text(HEAD + with_method("reveiw"))
+    seat = play("appraisal", ["mine.py", "honest"], rules={"steps": 2}, host="auto").seats[0]
+    assert seat.fault is None
+    assert "Did you mean `review`?" in seat.log
 
 
 def test_a_misspelt_act_is_named_in_any_arena():
@@ -65,6 +73,7 @@ def test_a_class_that_is_given_directly_is_checked_too():
         with_method("weight") + "    @property\n    def w(self):\n        return self.weight()\n",
     ],
 )
+@pytest.mark.filterwarnings("error:nothing calls")
 def test_a_helper_is_not_taken_for_a_misspelling(source):
     assert seat_of(source).fault is None
 
