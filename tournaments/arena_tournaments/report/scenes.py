@@ -26,7 +26,7 @@ def figure_html(part: Part, badges: Badges) -> str:
     except (ArithmeticError, IndexError, TypeError, ValueError) as error:
         content = f'<p class="alert">This picture is malformed: {escape(str(error))}</p>'
     caption = escape(part.title)
-    if isinstance(part, Series) and part.y_label:
+    if isinstance(part, Series) and part.y_label not in part.title.lower():
         caption += f" <small>{escape(part.y_label)}</small>"
     if caption:
         content = f"<figcaption>{caption}</figcaption>{content}"
@@ -65,6 +65,8 @@ def _table(table: Table, badges: Badges) -> str:
             row.append(f"<span{ink(badge)}>{escape(text)}</span>" if is_bar else escape(text))
         rows.append(row)
     right = [is_numeric(column) for column in columns] or [False for _ in table.columns]
+    if table.seats and right:
+        right[0] = False  # its badges stand in line
     return table_html([escape(name) for name in table.columns], rows, right)
 
 

@@ -8,6 +8,7 @@ from msgspec import json
 
 from arena.catalogue.describe import describe
 from arena.definition import TimeLimits
+from arena.errors import InputError
 from arena.inputs.rules import public_rules
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.web.options import SiteOptions
@@ -24,21 +25,26 @@ class About:
 
 
 def read_about(results: Path, options: SiteOptions) -> About:
-    """Without the arena, nobody can tell which rules are hidden, so it must be installed."""
+    """Without the arena nobody can tell which rules are hidden, and so none is shown."""
     with Reader(results) as reader:
         settings = reader.settings()
     terms = settings.conditions
-    arena = terms.playable_arena()
+    kind = "contest" if settings.kind == "server" else "tournament"
+    title = options.title or f"The {terms.arena} {kind}"
+    paragraphs = [text.strip() for text in re.split(r"\n\s*\n", options.about) if text.strip()]
+    try:
+        arena = terms.playable_arena()
+    except InputError:
+        return About(title, "", paragraphs, [], terms.limits)
     described = describe(arena)["rules"]
     rules = [
         (name, _text(value), described[name]["description"])
         for name, value in public_rules(arena, terms.rules).items()
     ]
-    kind = "contest" if settings.kind == "server" else "tournament"
-    paragraphs = [text.strip() for text in re.split(r"\n\s*\n", options.about) if text.strip()]
-    title = options.title or f"{arena.name} {kind}".capitalize()
     return About(title, arena.summary, paragraphs, rules, terms.limits)
 
 
 def _text(value: object) -> str:
+    if value is None:
+        return "none"
     return value if isinstance(value, str) else json.format(json.encode(value), indent=0).decode()

@@ -60,6 +60,12 @@ def _sentence(message: str) -> str:
 _templates.filters.update(sentence=_sentence, moment=spell_time)
 
 
+def compile_templates() -> None:
+    """Do now what would otherwise slow the first visit to each page."""
+    for name in _templates.list_templates():
+        _templates.get_template(name)
+
+
 def static_files() -> dict[str, str]:
     """The style, the script and the icon by name. The first two begin with the report's."""
 

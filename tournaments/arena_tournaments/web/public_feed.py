@@ -27,17 +27,21 @@ class PublicFeed:
         self.path = self._feed.path
         self._aliases = None if aliases is None else _aliases_for(self.path, aliases)
         self._labels: dict[str, str] = {}
+        self._last: tuple[State, State] | None = None
+        """The last state, with real labels and with aliases."""
 
     def state(self) -> State:
         with self._lock:
             state = structs.replace(self._feed.state(), seed=None, practices=[])
             if self._aliases is None:
                 return state
-            self._aliases.learn(state.labels)
-            aliased = self._aliases.replace(state)
-            self._labels = dict(zip(aliased.labels, state.labels, strict=True))
-            # The order of entry is often that of the real names.
-            return structs.replace(aliased, labels=sorted(aliased.labels))
+            if self._last is None or self._last[0] != state:
+                self._aliases.learn(state.labels)
+                aliased = self._aliases.replace(state)
+                self._labels = dict(zip(aliased.labels, state.labels, strict=True))
+                # The order of entry is often that of the real names.
+                self._last = state, structs.replace(aliased, labels=sorted(aliased.labels))
+            return self._last[1]
 
     def matches(self, query: Query) -> Page:
         """The query's text is matched against real labels, so it must not come from a visitor."""

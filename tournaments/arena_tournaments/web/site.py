@@ -19,7 +19,7 @@ from arena.errors import InputError, StoppedError
 from arena_tournaments.report.replays import packed_frames
 from arena_tournaments.web.about import read_about
 from arena_tournaments.web.options import SiteOptions
-from arena_tournaments.web.pages import POLICY, Pages, static_files
+from arena_tournaments.web.pages import POLICY, Pages, compile_templates, static_files
 from arena_tournaments.web.public_feed import PublicFeed
 from arena_tournaments.web.updates import Updates
 
@@ -42,6 +42,7 @@ class Site:
     def __init__(self, results: Path, options: SiteOptions, has_accounts: bool) -> None:
         self.feed, self._has_accounts = PublicFeed(results, options.aliases), has_accounts
         self._about = read_about(self.feed.path, options)
+        compile_templates()
         self.updates = Updates(self._renew)
         self._page_thread = ThreadPoolExecutor(1, "site-pages")
         self._replay_thread = ThreadPoolExecutor(1, "site-replays")

@@ -87,7 +87,7 @@ class Updates:
             while True:
                 try:
                     events, cost = await asyncio.wrap_future(thread.submit(timed))
-                except (InputError, StoppedError):  # the pages say so, and keep the last state
+                except (InputError, StoppedError):  # the results are unreadable for now
                     events, cost = {}, 0.0
                 except Exception:
                     log.exception("The site cannot update its pages.")

@@ -166,6 +166,9 @@ function startUpload(form) {
   });
 }
 
+for (const time of document.querySelectorAll(".uploads time")) {
+  time.textContent = new Date(time.dateTime).toLocaleString();
+}
 document.querySelectorAll("form.sign-in").forEach(guardSignIn);
 document.querySelectorAll("form.upload").forEach(startUpload);
 showCountdowns();
