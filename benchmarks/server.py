@@ -143,11 +143,13 @@ def crowd() -> Iterator[Row]:
         time.sleep(SECONDS / 2)
         halfway = resident_mib(server.pid)
         time.sleep(SECONDS / 2)
+        played = matches(folder)
         growth, results, lost = resident_mib(server.pid) - halfway, load(folder), len(losses)
-    assert len(results.standings) == PLAYERS
-    faults = sum(sum(line.faults.values()) for line in results.standings)
+    lines = [*results.standings, *results.provisional]
+    assert len(lines) == PLAYERS
+    faults = sum(sum(line.faults.values()) for line in lines)
     work = f"{PLAYERS} remote agents and {SPECTATORS} spectators for {SECONDS} s"
-    yield Row(f"{work}: matches of 200 rounds", results.matches / SECONDS, "matches/s")
+    yield Row(f"{work}: matches of 200 rounds", played / SECONDS, "matches/s")
     yield Row("the same: faults", faults, "faults", target=0)
     yield Row("the same: spectators' requests that failed", lost, "requests", target=0)
     yield Row(f"the same: growth of the server's {halfway:.0f} MiB, second half", growth, "MiB")

@@ -16,6 +16,8 @@ from arena.catalogue.registry import registry
 from arena.entrants.submission import unpack
 from arena.plans.plan import decode_plan
 from arena.records.action_log import read_actions
+from arena_tournaments import load
+from arena_tournaments.file_feed import FileFeed
 from arena_tournaments.store.reader import Reader
 from tests.tournaments.server.contest import Server
 
@@ -42,7 +44,8 @@ def includes(now, then):
 
 def test_standings_rows_and_logs_are_as_they_were(cli, stored):
     path, printed = stored
-    if path.is_dir():  # the release took a server's metrics over matches that do not count
+    if path.is_dir():  # the release's count and metrics took in the replaced upload's 4 matches
+        printed["standings"]["matches"] -= 4
         for line in printed["standings"]["standings"]:
             del line["metrics"]
     assert includes(json.loads(cli("standings", path, "--json").stdout), printed["standings"])
@@ -71,9 +74,19 @@ def test_every_replay_submission_and_product_is_there(stored):
     assert found == printed["contents"]
 
 
-def test_the_servers_matches_still_verify(cli):
+def test_the_servers_matches_still_verify_and_its_curves_end_at_its_scores(cli):
     shutil.copytree(STORED / "format-1/server", "server")
     cli("verify", "server")
+    ends = [(line.label, line.y[-1]) for line in FileFeed("server").state().curves.lines]
+    assert ends == [("bo", (9 + 13) / 2), ("tit-for-tat", (15 + 4) / 2), ("ann", (15 + 3) / 2)]
+
+
+def test_a_solo_ladder_is_ranked_on_the_seeds_that_its_entrants_shared(format_1):
+    lines = load(format_1 / "contest").standings
+    assert [(line.entrant, line.score, line.matches) for line in lines] == [
+        ("ann", pytest.approx((537.5 + 687.5 + 687 + 587 + 487 + 587) / 6), 6),
+        ("cbba", pytest.approx((538 + 688 + 588 + 538 + 388 + 538) / 6), 6),
+    ]
 
 
 TOURNAMENTS = ["comparison.db", "evolution.db", "flocking.db", "sweep.db", "killed/run.db"]

@@ -56,7 +56,7 @@ def test_an_entrant_that_came_and_went_between_two_calls_is_named(field, results
         record = reader.record(1)
         record.seats[0].entrant = guest.number
         store.add([record])
-        store.retire("guest")
+        store.withdraw("guest")
     assert feed.matches(Query()).lines[0].labels[0] == "guest"
     assert [each.name for each in feed.entrant("guest").opponents] == [record.seats[1].label]
 

@@ -12,7 +12,7 @@ from arena.records.results import FaultKind, SeatResult
 from arena.records.view import LiveMatch, Notes, View
 from arena.scene import Scene, Series
 from arena_tournaments.ranking.pairwise import Pairwise
-from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.store.logs import Logs
 
 
@@ -66,6 +66,8 @@ class State(Struct):
     """How many of the `planned` matches are stored. `matches` is how many count so far."""
     kind: str = "tournament"
     """This is `server` for a contest."""
+    provisional: list[Provisional] = []
+    """A contest's entrants that have no rank yet, with what they lack."""
 
 
 class Query(Struct, frozen=True):

@@ -27,10 +27,12 @@ from arena_tournaments.feed import (
     Split,
     State,
 )
+from arena_tournaments.formats.ladder import Ladder
 from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.ranking.curves import score_curves
 from arena_tournaments.ranking.metrics import MetricMeans, no_metrics
 from arena_tournaments.ranking.pairwise import head_to_head
+from arena_tournaments.ranking.ranking import Ranking
 from arena_tournaments.ranking.scores import FAULTS, ROW, SCREENING, Scores, in_schedule_order
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
@@ -43,6 +45,8 @@ PRACTICES_SHOWN = 8
 
 class FileFeed:
     """Reads each match once. A `public` feed gives out no logs and no reasons for faults.
+
+    Nor does it show a match whose seed a remote player has yet to play.
 
     The file is open only during a call, so that a spectator never keeps a run from closing it.
     """
@@ -57,7 +61,7 @@ class FileFeed:
         self._settings, self._revision = settings, revision
         self._entrants: dict[int, Entrant] = {}
         self._scores: Scores = np.empty(0, ROW)
-        self._ranked: tuple[State, Scores] | None = None
+        self._ranked: tuple[State, Ranking] | None = None
         self._reasons: dict[tuple[int, int], str] = {}
 
     def state(self) -> State:
@@ -81,7 +85,7 @@ class FileFeed:
         if query.entrant is not None:
             tests.append(scores["entrant"] == self._number(query.entrant))
         wanted = np.zeros(self._latest + 1, bool)
-        wanted[scores["match"]] = True
+        wanted[self._shown_matches()] = True
         for seats in tests:
             wanted &= np.bincount(scores["match"][seats], minlength=len(wanted)) > 0
         numbers = np.flatnonzero(wanted)[::-1]
@@ -92,7 +96,7 @@ class FileFeed:
 
     def match(self, number: int) -> Replay:
         with self._reading() as reader:
-            if not (self._scores["match"] == number).any():
+            if not (self._shown_matches() == number).any():
                 raise InputError(f"there is no match number {number}")
             record, view = reader.record(number), reader.view(number)
         if self._public:
@@ -104,7 +108,8 @@ class FileFeed:
         """`own` says that the viewer may read this entrant's logs, even from a public feed."""
         with self._reading() as reader:
             number, logs = self._number(label), None
-            _, scores = self._rank(reader)
+            _, ranking = self._rank(reader)
+            scores, number = ranking.counted, ranking.numbers.get(label, number)
             mine = scores.compress(scores["entrant"] == number)
             metrics = MetricMeans(reader.metrics(mine["match"].tolist(), number)).of(number)
             if own or not self._public:
@@ -131,6 +136,13 @@ class FileFeed:
     def _latest(self) -> int:
         return int(self._scores["match"][-1]) if len(self._scores) else 0
 
+    def _shown_matches(self) -> NDArray[np.int64]:
+        """The number of the match of each seat that the viewer may see, in rising order."""
+        scores = self._scores
+        if self._public and self._settings.kind == "server":
+            return scores["match"].compress(~Ladder(self._settings).withheld(scores))
+        return np.asarray(scores["match"])
+
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
         """The file at one moment, with `_scores` brought up to that moment."""
@@ -148,12 +160,13 @@ class FileFeed:
 
     def _catch_up(self, reader: Reader) -> None:
         settings, revision = reader.settings(), reader.get("revision")
-        # The field or the schedule has changed, or the file has been replaced by another run's.
-        if (settings, revision) != (
-            self._settings,
-            self._revision,
-        ) or reader.count() < self._latest:
+        replaced_file = revision != self._revision or reader.count() < self._latest
+        if replaced_file or settings != self._settings:
+            # A server only ever adds matches. Elsewhere another field means another schedule.
+            kept = settings.kind == "server" and settings.conditions == self._settings.conditions
+            scores = self._scores if kept and not replaced_file else self._scores[:0]
             self._start_over(settings, revision)
+            self._scores = scores
         if len(new := reader.scores(after=self._latest)):
             self._scores = np.concatenate([self._scores, new]) if self._latest else new
             self._ranked = None
@@ -161,14 +174,14 @@ class FileFeed:
         if len(new) or not self._entrants:
             self._entrants = reader.entrants()
 
-    def _rank(self, reader: Reader) -> tuple[State, Scores]:
-        """The state and the rows that count, which are worked out once for each change."""
+    def _rank(self, reader: Reader) -> tuple[State, Ranking]:
+        """The state and the ranking, which are worked out once for each change."""
         if self._ranked:
             return self._ranked
         settings, scores = self._settings, self._scores
         ranking = rank(reader, settings, scores, no_metrics)
         curved = [] if settings.points else [line.entrant for line in ranking.standings]
-        numbers = {each.label: each.number for each in settings.entrants}
+        numbers = {each.label: each.number for each in settings.entrants} | ranking.numbers
         state = State(
             arena=settings.conditions.arena,
             format=settings.format,
@@ -177,23 +190,27 @@ class FileFeed:
             matches=ranking.matches,
             planned=None,
             finished=False,
-            latest=self._latest or None,
+            latest=int(self._shown_matches().max(initial=0)) or None,
             standings=ranking.standings,
             pairwise=ranking.pairwise,
-            curves=score_curves(ranking.counted, {label: numbers[label] for label in curved}),
+            curves=score_curves(
+                ranking.counted, {label: numbers[label] for label in curved}, ranking.weights
+            ),
             faults=list(self._faults(scores, reader)),
             scene=ranking.scene,
             remarks=ranking.remarks,
             played=int(np.count_nonzero((scores["seat"] == 0) & (scores["round"] != SCREENING))),
             kind=settings.kind,
+            provisional=ranking.provisional,
         )
-        self._ranked = state, ranking.counted
+        self._ranked = state, ranking
         return self._ranked
 
     def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:
         current = [each.number for each in self._settings.entrants]
         rows = in_schedule_order(scores.compress(scores["fault"] > 0))
         rows = rows[np.isin(rows["entrant"], current)]
+        rows = rows[np.isin(rows["match"], self._shown_matches())]
         left_out = np.isin(rows["entrant"], self._settings.nonfinishers or ())
         rows = rows[left_out | (rows["round"] != SCREENING)]
         kinds = rows["entrant"] * (len(FAULTS) + 1) + rows["fault"]
@@ -240,7 +257,8 @@ class FileFeed:
         )
 
     def _opponents(self, number: int, scores: Scores) -> list[Split]:
-        rivals = [each for each in self._settings.entrants if each.number != number]
+        everyone = *self._settings.entrants, *self._settings.replaced
+        rivals = [each for each in everyone if each.number != number]
         tables = head_to_head(scores, [number, *(each.number for each in rivals)])
         return [
             Split(each.label, int(met), total / met, won / met)

@@ -10,7 +10,7 @@ from arena.scene import Scene
 from arena_tournaments.formats.compare import Comparison
 from arena_tournaments.formats.evolution import Population
 from arena_tournaments.ranking.pairwise import Pairwise
-from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.store.ranked import read_ranking
 from arena_tournaments.store.reader import Reader
 
@@ -47,6 +47,8 @@ class Results(Struct):
     scene_only: bool = False
     details: dict[str, Any] = {}
     """What the format adds to `--json`, as plain data. The properties below give it typed."""
+    provisional: list[Provisional] = []
+    """A contest's entrants that have no rank yet, with what they lack."""
 
     @property
     def points(self) -> list[PointResults]:
@@ -90,6 +92,7 @@ def summarise(reader: Reader) -> Results:
             path=reader.path,
             kind=settings.kind,
             remarks=ranking.remarks,
+            provisional=ranking.provisional,
             verdict=ranking.verdict,
             scene=ranking.scene,
             scene_only=ranking.scene_only,

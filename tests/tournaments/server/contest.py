@@ -78,6 +78,20 @@ class Server:
         """Wait until the ladder's last word is that it rests."""
         eventually(lambda: "rests" in self.process.said().splitlines()[-1], 60)
 
+    def provisional(self):
+        """By label."""
+        return {line.entrant: line for line in load(self.folder).provisional}
+
+    def ranked(self, *labels):
+        """The standings, once they are those of the current agents of exactly these labels."""
+
+        def look():
+            results = load(self.folder)
+            lines = {line.entrant: line for line in results.standings}
+            return set(lines) == set(labels) and not results.provisional and lines
+
+        return eventually(look, 60)
+
     def count(self):
         with Reader(self.folder) as reader:
             return reader.count()

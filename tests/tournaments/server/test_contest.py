@@ -49,7 +49,7 @@ def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
     # A counter on the module would make it defect in its second match, were it not started afresh.
     remote = write_agent("SEEN.append(1)\nif len(SEEN) > 10: return 1", "bob.py", top="SEEN = []")
     server.connect(remote, bob)
-    server.played("bob", 4)
+    server.ranked("ann", "bob", "tit-for-tat")
     server.rest()
 
     # Over 10 rounds a defector takes 14 from tit for tat, which keeps 9, and 50 from a cooperator.
@@ -59,9 +59,9 @@ def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
         state, number = feed.state(), feed.number
         assert [(line.entrant, line.score) for line in state.standings] == right
         assert (feed.state(), feed.number) == (state, number)
-        assert feed.matches(Query()).total == state.matches == 4 + 2 + 2
+        assert feed.matches(Query()).total == state.matches == 3 * 2 * 2
         assert feed.entrant("ann").logs is None
-        assert not any(seat.log for n in range(1, 9) for seat in feed.match(n).seats)
+        assert not any(seat.log for n in range(1, 13) for seat in feed.match(n).seats)
     document = json.loads(cli("standings", "--ticket", eve, "--json").stdout)
     assert document == json.loads(cli("standings", server.folder, "--json").stdout)
     assert document["seed"] is None
@@ -86,16 +86,15 @@ def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
     assert "action 7 is not 0 or 1" in said
     assert server.standings()["ann"].score == 32
     cli("submit", "cooperator", "--ticket", ann)
-    server.played("ann", 6)
-    assert {line.score for line in server.standings().values()} == {30}
-    assert server.count() == 8 + 6
+    assert {line.score for line in server.ranked("ann", "bob", "tit-for-tat").values()} == {30}
+    assert server.count() == 12 + 8
 
     exported = csv.DictReader(cli("export", server.folder).stdout.splitlines())
     exported = [(row["entrant"], row["version"], row["current"], row["counts"]) for row in exported]
     anns = [row[1:] for row in exported if row[0] == "ann"]
-    assert anns == [("1", "False", "False")] * 6 + [("2", "True", "True")] * 6
-    # Of bob's matches, the two against ann's first agent count no more.
-    assert [row[3] for row in exported if row[0] == "bob"].count("False") == 2
+    assert anns == [("1", "False", "False")] * 8 + [("2", "True", "True")] * 8
+    # Of bob's matches, the four against ann's first agent count no more.
+    assert [row[3] for row in exported if row[0] == "bob"].count("False") == 4
 
     cli("revoke", "ann", "--dir", server.folder, "--withdraw")
     assert set(server.standings()) == {"bob", "tit-for-tat"}
@@ -104,7 +103,7 @@ def test_built_in_uploaded_and_remote_agents_meet_and_a_late_spectator_sees_it(
     assert [(row["entrant"], row["score"]) for row in marks] == [
         ("bob", "30.0"), ("tit-for-tat", "30.0"), ("'=cy", ""), ("ann", "")
     ]  # fmt: skip
-    assert "not ranked: =cy, ann\n" in cli("standings", server.folder).stdout
+    assert "no agent on the ladder: =cy, ann\n" in cli("standings", server.folder).stdout
     assert "=cy" not in cli("standings", "--ticket", eve, "--csv").stdout
     assert "ann's upload failed its check: illegal, move 1" in server.process.said()
 
@@ -153,10 +152,12 @@ def test_one_who_leaves_forfeits_that_match_alone(contest, write_agent):
     player = server.connect(write_agent(body), ticket, "--host", "process")
     eventually(lambda: "waiting" in player.said())
     player.kill()
-    server.played("bob")
-    server.rest()
-    line = server.standings()["bob"]
+    line = eventually(lambda: (own := server.provisional()["bob"]).matches and own)
     assert (line.matches, line.faults, line.score) == (1, {"disconnect": 1}, 0)
+    assert line.lacks.startswith("7 matches against cooperator, defector")
+    assert {label: e.score for label, e in server.standings().items()} == {
+        "defector": 50, "cooperator": 0
+    }  # fmt: skip
 
     hold.unlink()
     server.spawn(
@@ -170,7 +171,7 @@ def test_one_who_leaves_forfeits_that_match_alone(contest, write_agent):
         "--ticket",
         ticket,
     )
-    assert server.played("bob", 4).faults == {"disconnect": 1}
+    assert server.played("bob", 8).faults == {"disconnect": 1}
 
 
 @pytest.mark.parametrize("host", ["inline", "confined"])
@@ -184,8 +185,8 @@ def test_a_remote_agent_that_fails_is_told_why_and_plays_on(contest, cli, write_
     assert not server.standings().get("bob")
 
     player = server.connect(write_agent("1 / (observation.theirs != 1)"), ticket, "--host", host)
-    line = server.played("bob", 4)
-    assert (line.score, line.faults) == (30 / 2, {"crash": 2})
+    line = server.played("bob", 8)
+    assert (line.score, line.faults) == (30 / 2, {"crash": 4})
     assert 'File "mine.py", line 8, in act' in player.said()
 
 
@@ -196,7 +197,7 @@ def test_ctrl_c_ends_an_inline_player_in_mid_thought(contest, write_agent):
     eventually(lambda: "thinking" in player.said())
     player.send_signal(signal.SIGINT)
     assert player.wait(30) == 0
-    assert server.played("bob").faults == {"disconnect": 1}
+    assert eventually(lambda: server.provisional()["bob"].faults) == {"disconnect": 1}
 
 
 def test_one_who_leaves_the_only_practice_may_try_again(contest, workspace):

@@ -197,7 +197,7 @@ def test_one_players_uploads_are_limited_in_all(contest, monkeypatch):
     with Store(server.folder) as store:
         first = Source("submission", "agent.py:", "hash of the first")
         store.enter("hoarder", first, {}, {first.content: bytes(1 << 20)})
-        store.retire("hoarder")
+        store.withdraw("hoarder")
         taker = uploads.Uploads(server.folder, store.settings().conditions)
     upload = wire.Submit(VERSION, "agent.py:", Raw(encode({})), bytes((1 << 20) + 1))
     with pytest.raises(InputError, match="your uploads are over 2 MiB"):

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
+from arena.arrays import Floats
 from arena.definition import Arena
 from arena.entrants.entrant import Entrant
 from arena.entrants.syntax import parse_entries
@@ -109,6 +110,7 @@ class Format(ABC, Generic[OptionsT]):
         screening: Scores,
         metrics: Metrics,
         tiers: Mapping[int, float] | None = None,
+        weights: Floats | None = None,
     ) -> Ranking:
         """Rank the rows that count, by tier and then by mean score. Nonfinishers come last."""
         entrants = [each for each in self.settings.entrants if not each.house]
@@ -118,13 +120,13 @@ class Format(ABC, Generic[OptionsT]):
         if last:
             rows = np.concatenate([nonfinishers_rows(screening, last, rows), rows])
         tiers = {**(tiers or {}), **dict.fromkeys(last, math.inf)}
-        standings, pairwise = rank(rows, entrants, metrics(rows), tiers=tiers)
+        standings, pairwise = rank(rows, entrants, metrics(rows), tiers, weights)
         remarks += [
             f"{each.label} finished no match, so the others are ranked as if it had not entered."
             for each in self.settings.entrants
             if each.number in left_out
         ]
-        return Ranking(standings, pairwise, rows, remarks)
+        return Ranking(standings, pairwise, rows, remarks, weights=weights)
 
     def round_of(self, trials: range, groups: Groups) -> Round:
         """A round in which each group plays each of these seeds, with its seats rotated."""

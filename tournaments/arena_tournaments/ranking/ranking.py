@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from arena.arrays import Floats
 from arena.scene import Scene
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.scores import SCREENING, Scores, count_matches
-from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.ranking.standings import Provisional, Standing
 
 
 @dataclass
@@ -29,6 +30,12 @@ class Ranking:
     """What a sweep should plot in place of the scores: its name, and its values by label."""
     outcomes: dict[str, str] = field(default_factory=dict)
     """A word on how it ended for each label, for a sweep's table."""
+    provisional: list[Provisional] = field(default_factory=list)
+    """A ladder's entrants that have no rank yet."""
+    numbers: dict[str, int] = field(default_factory=dict)
+    """The entrant behind each line, by label, where that may be one that has been replaced."""
+    weights: Floats | None = None
+    """Each match's weight by its number, unless all weigh the same."""
 
     @property
     def matches(self) -> int:

@@ -1,25 +1,38 @@
 """From scores to a ranking that an organiser can defend."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.arrays import Floats
 from arena.entrants.entrant import Entrant
-from arena_tournaments.ranking.estimator import Estimator
-from arena_tournaments.ranking.mean_by_seat import (
-    EqualSeats,
-)
+from arena_tournaments.ranking.mean_by_seat import EqualSeats
 from arena_tournaments.ranking.metrics import MetricMeans
 from arena_tournaments.ranking.pairwise import Pairwise, ahead, meetings, pairwise_table
 from arena_tournaments.ranking.scores import FAULTS, Scores, in_schedule_order
 
 
+class _Row:
+    """A dataclass that can also be read like a dictionary."""
+
+    __slots__ = ()
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.__dataclass_fields__)
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.__dataclass_fields__:
+            raise KeyError(name)
+        return getattr(self, name)
+
+
 @dataclass(slots=True)
-class Standing:
+class Standing(_Row):
     """One entrant's line. `standing.score` and `standing["score"]` are the same.
 
     It is a dataclass, since data frames take a list of those as rows.
@@ -40,21 +53,38 @@ class Standing:
     separated: bool = True
     """Whether paired differences put it above the next line. The last line has True."""
 
-    def keys(self) -> tuple[str, ...]:
-        return tuple(self.__dataclass_fields__)
 
-    def __getitem__(self, name: str) -> Any:
-        if name not in self.__dataclass_fields__:
-            raise KeyError(name)
-        return getattr(self, name)
+@dataclass(slots=True)
+class Provisional(_Row):
+    """The line of a ladder's entrant that cannot be compared yet. It has a `Standing`'s fields."""
+
+    rank: None
+    entrant: str
+    score: float | None
+    """Its mean so far, or None before its first match."""
+    low: None
+    high: None
+    matches: int
+    wins: int
+    faults: dict[str, int]
+    metrics: dict[str, float]
+    separated: bool
+    lacks: str
+    """What it still needs for a rank, such as `12 matches against ann`."""
+
+    @classmethod
+    def of(cls, label: str, so_far: Standing | None, lacks: str) -> "Provisional":
+        line = so_far or Standing(0, label, 0.0, None, None, 0, 0, {}, {})
+        counts = line.matches, line.wins, line.faults, line.metrics
+        return cls(None, label, line.score if so_far else None, None, None, *counts, False, lacks)
 
 
 def rank(
     scores: Scores,
     entrants: Sequence[Entrant],
     metrics: MetricMeans,
-    estimator: Callable[[Scores], Estimator] = EqualSeats,
     tiers: Mapping[int, float] | None = None,
+    weights: Floats | None = None,
 ) -> tuple[list[Standing], Pairwise]:
     """The standings of those `entrants` who have played, and their pairwise table.
 
@@ -63,7 +93,7 @@ def rank(
     """
     scores = in_schedule_order(scores)
     who, size = scores["entrant"], int(scores["entrant"].max(initial=0)) + 1
-    estimates = estimator(scores)
+    estimates = EqualSeats(scores, weights)
     entries = scores["match"] * size + who
     matches, wins = (_count_matches(each, size) for each in (entries, entries[_winners(scores)]))
     kinds = 1 + len(FAULTS)

@@ -9,7 +9,13 @@ from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.report.markup import Html, escape, ink, labelled, table_html
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import digits_for, extent, figure, interval, leading
-from arena_tournaments.views.standings_table import NOT_SEPARATED, TEXT_COLUMNS, standings_columns
+from arena_tournaments.views.standings_table import (
+    NOT_SEPARATED,
+    PROVISIONAL,
+    TEXT_COLUMNS,
+    provisional_columns,
+    standings_columns,
+)
 
 MOST_PAIRED = 60
 MOST_CURVES = 12
@@ -25,7 +31,24 @@ def standings_html(state: State, badges: Badges, link: Callable[[str], str] | No
     elif not all(line.separated for line in lines):
         remarks.append(NOT_SEPARATED)
     table = _table(lines, badges, link) if lines else ""
-    return Html(table + "".join(f'<p class="remark">{escape(text)}</p>' for text in remarks))
+    notes = "".join(f'<p class="remark">{escape(text)}</p>' for text in remarks)
+    return Html(table + notes + (_provisional(state, badges, link) if state.provisional else ""))
+
+
+def _name(label: str, badges: Badges, link: Callable[[str], str] | None) -> str:
+    text = labelled(label, badges.named(label))
+    return f'<a class="entrant" href="{link(label)}">{text}</a>' if link else text
+
+
+def _provisional(state: State, badges: Badges, link: Callable[[str], str] | None) -> str:
+    columns = {
+        heading: list(map(escape, cells))
+        for heading, cells in provisional_columns(state.provisional).items()
+    }
+    columns["entrant"] = [_name(line.entrant, badges, link) for line in state.provisional]
+    rows = zip(*columns.values(), strict=True)
+    table = table_html(list(columns), rows, [each not in TEXT_COLUMNS for each in columns])
+    return f"<h3>{PROVISIONAL}</h3>{table}"
 
 
 def _table(lines: Sequence[Standing], badges: Badges, link: Callable[[str], str] | None) -> str:
@@ -42,15 +65,11 @@ def _table(lines: Sequence[Standing], badges: Badges, link: Callable[[str], str]
             f'<i class="point" style="left:{percent(line.score):.1f}%"></i></div>'
         )
 
-    def name(line: Standing) -> str:
-        text = labelled(line.entrant, badges.named(line.entrant))
-        return f'<a class="entrant" href="{link(line.entrant)}">{text}</a>' if link else text
-
     columns = {
         escape(heading): list(map(escape, cells))
         for heading, cells in standings_columns(lines).items()
     }
-    columns["entrant"] = list(map(name, lines))
+    columns["entrant"] = [_name(line.entrant, badges, link) for line in lines]
     columns["score"] = [f"<b>{cell}</b>" for cell in columns["score"]]
     ends = "".join(f"<span>{figure(end, digits)}</span>" for end in (least, most))
     table = list(columns.items())

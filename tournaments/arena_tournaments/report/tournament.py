@@ -70,7 +70,7 @@ def report(feed: FileFeed) -> str:
 
 def _outcome(results: Results, state: State) -> Iterator[Section]:
     if not results.standings:
-        yield Section("Standings", ["No match has finished yet."])
+        yield Section("Standings", [standings_html(state, Badges(state.labels))])
         return
     note = (
         "A score is the mean over an entrant's seats, and higher is better. A bar is its 95% "

@@ -13,7 +13,7 @@ from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, unknown
 from arena.plans.conditions import Host
-from arena_tournaments.results import Results
+from arena_tournaments.results import Results, load
 from arena_tournaments.running.resolve import stated_path
 from arena_tournaments.running.runner import as_asked, check_installation, check_playable, resume
 from arena_tournaments.running.trust import check_renewed, trusted_labels
@@ -35,8 +35,27 @@ def add(path: str | os.PathLike[str], entrants: Sequence[Given], **options: Any)
 
 def remove(path: str | os.PathLike[str], labels: Sequence[str], **options: Any) -> Results:
     """Rank the tournament as if these entrants had not entered. Nothing stored is deleted."""
+    if withdraw_from_ladder(path, labels):
+        return load(path)
     change_field(path, leaving=labels, host=options.get("host"), trust=options.get("trust", ()))
     return resume(path, **options)
+
+
+def withdraw_from_ladder(path: str | os.PathLike[str], labels: Sequence[str]) -> bool:
+    """If these are a server's results, take entrants off its ladder, whether it runs or not."""
+    with Reader(path) as reader:
+        settings = reader.settings()
+    if settings.kind != "server":
+        return False
+    labels = [labels] if isinstance(labels, str) else labels
+    for label in labels:
+        if label in (each.label for each in settings.house):
+            raise InputError(f"{label} is in the house, which a contest cannot change")
+        if label not in (known := {each.label for each in settings.ranked}):
+            raise unknown("entrant", label, known)
+    with Store(reader.path) as store:
+        store.withdraw(*labels)
+    return True
 
 
 def change_field(

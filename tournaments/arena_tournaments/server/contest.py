@@ -1,5 +1,6 @@
 """Opening a contest in a server's folder, for the first time or again."""
 
+import logging
 import os
 import secrets
 import sys
@@ -16,14 +17,17 @@ from arena.entrants.syntax import parse_entries
 from arena.errors import InputError
 from arena.hosting.hosts import Hosts
 from arena.text import show
+from arena_tournaments.formats.ladder import LADDERS
 from arena_tournaments.formats.seating import seat_range
 from arena_tournaments.running.resolve import resolve_conditions
-from arena_tournaments.server.ladder.pairing import LADDERS
+from arena_tournaments.server.storage import ContestStore
 from arena_tournaments.settings.options import Request
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.store.schema import SERVER_RESULTS
-from arena_tournaments.store.writer import Store, create_results
+from arena_tournaments.store.writer import create_results
+
+log = logging.getLogger("arena.server")
 
 
 def contest_settings(request: Request, blobs: Blobs, field: bool) -> Settings:
@@ -71,7 +75,7 @@ def lock_folder(folder: Path) -> Iterator[None]:
 @contextmanager
 def open_contest(
     folder: Path, settings: Settings, blobs: Blobs, players: set[str]
-) -> Iterator[Store]:
+) -> Iterator[ContestStore]:
     """The results, new or as the last run left them, with the organiser's entrants in them.
 
     What would make old and new matches incomparable may not change. The rest may.
@@ -90,14 +94,18 @@ def open_contest(
         raise InputError(
             f"--host {host} would run {min(uploads)}'s upload without confinement. Leave it out."
         )
-    with Store(path) as store:
+    with ContestStore(path) as store:
         store.put(
             settings=structs.replace(settings, entrants=()),
             practice_seed=store.get("practice_seed") or secrets.randbits(63),
         )
         store.drop_unfinished()
+        removed = store.withdrawn()
         for entrant in settings.ranked:
-            store.enter(entrant.label, entrant.source, entrant.parameters, blobs)
+            if entrant.label in removed:
+                log.info("%s was removed, and stays out under that label.", entrant.label)
+            else:
+                store.enter(entrant.label, entrant.source, entrant.parameters, blobs)
         yield store
 
 

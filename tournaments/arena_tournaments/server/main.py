@@ -21,7 +21,7 @@ from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.running.pool import Pool, Workers, cores
 from arena_tournaments.server.contest import contest_settings, lock_folder, open_contest
 from arena_tournaments.server.keys import Keyring
-from arena_tournaments.server.ladder.match_threads import play_remote_matches, play_rounds
+from arena_tournaments.server.ladder.match_threads import play_local_matches, play_remote_matches
 from arena_tournaments.server.ladder.scheduler import Scheduler
 from arena_tournaments.server.service import Service
 from arena_tournaments.server.uploads import obstacle_to_uploads
@@ -79,7 +79,7 @@ def serve(
         if obstacle := obstacle_to_uploads(terms):
             log.warning("This server takes no uploads: %s.", obstacle)
         for work in [
-            partial(play_rounds, path, scheduler, new_pool),
+            partial(play_local_matches, path, scheduler, new_pool),
             *(partial(play_remote_matches, path, scheduler, relay, n) for n in range(tables)),
         ]:
             threading.Thread(target=work, daemon=True).start()

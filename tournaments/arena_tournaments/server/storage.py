@@ -1,4 +1,4 @@
-"""What a server keeps in its results file besides matches: uploads and closing times."""
+"""What only a server reads and writes in its results file, such as uploads and closing times."""
 
 from datetime import datetime
 
@@ -44,6 +44,16 @@ class ContestReader(Reader):
         """The closing time, and each extension under its player's name."""
         rows = self._db.execute("SELECT name, time FROM closings")
         return {name: datetime.fromisoformat(time) for name, time in rows}
+
+    def walkovers(self, after: int = 0) -> set[int]:
+        """The numbers above `after` of the matches that a fault ended."""
+        query = "SELECT number FROM matches WHERE walkover AND number > ?"
+        return {number for (number,) in self._db.execute(query, (after,))}
+
+    def withdrawn(self) -> set[str]:
+        """The labels that have been taken off the ladder, and have not entered again."""
+        query = "SELECT label FROM entrants GROUP BY label HAVING min(retired) > 0"
+        return {label for (label,) in self._db.execute(query)}
 
     def uploads(self, player: str | None = None) -> list[Upload]:
         """The uploads of one player or all, oldest first."""

@@ -28,13 +28,15 @@ def revoke(folder: Path, name: str, withdraw: bool = False) -> None:
         keyring.revoke(name)
     if withdraw:
         with Store(folder) as store:
-            store.retire(name)
+            store.withdraw(name)
 
 
 def unranked_players(results: Results) -> list[str]:
-    """Those who were invited and have no line in the standings, where the keys are at hand."""
+    """Those who were invited and have entered nothing, where the keys are at hand."""
     if results.path is None or not results.path.with_name(FILE).exists():
         return []
     with Keyring(results.path.parent) as keyring:
         players = keyring.names(spectators=False)
-    return sorted(players - {line.entrant for line in results.standings})
+    return sorted(
+        players - {line["entrant"] for line in (*results.standings, *results.provisional)}
+    )

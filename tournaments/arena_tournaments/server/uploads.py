@@ -13,9 +13,9 @@ from arena.errors import InputError
 from arena.hosting.hosts import require_confinement
 from arena.plans.conditions import Conditions
 from arena_protocols.server_messages import Connect, Submit
+from arena_tournaments.formats.ladder import LADDERS
 from arena_tournaments.formats.seating import seat_range, usual_seats
 from arena_tournaments.server.keys import Holder, Keyring
-from arena_tournaments.server.ladder.pairing import LADDERS
 from arena_tournaments.server.storage import ContestReader, ContestStore, Upload
 from arena_tournaments.server.upload_check import UploadCheck, check_conditions, check_upload
 

@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from arena.entrants.entrant import Entrant
 from arena.plans.conditions import Conditions
 from arena_tournaments.settings.class_list import Member
+from arena_tournaments.settings.ladder import LadderState
 
 
 class Point(Struct, frozen=True):
@@ -42,6 +43,10 @@ class Settings(Struct, frozen=True):
     """The entrants that never finish a match, and so play no more. None until that is known."""
     trusted: tuple[str, ...] = ()
     """The labels that were given to `--trust`. This is a record, and never grants anything."""
+    ladder: LadderState = LadderState()
+    """Where a server's ladder has got to. It holds a secret seed."""
+    replaced: tuple[Entrant, ...] = ()
+    """The agents that this state names, and whose players have since entered another."""
     format_1: bool = False
     """Whether the schedule was made under format 1. It then stands as it was stored."""
 

@@ -10,7 +10,7 @@ from msgspec import json
 
 from arena.entrants.entrant import Entrant
 from arena_tournaments.ranking.metrics import MetricMeans
-from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.settings.class_list import Member
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.sweep_axes import spell
@@ -61,13 +61,18 @@ def write_standings(
     unranked: Sequence[str],
     stream: TextIO,
     class_list: Sequence[Member] = (),
+    provisional: Sequence[Provisional] = (),
 ) -> None:
     """Write a mark sheet in CSV, with each student's id if there is a class list.
 
-    Those who are `unranked`, and the rest of the class, follow with empty cells.
+    Those who are `unranked`, and the rest of the class, follow with empty cells. So do those
+    who are `provisional`, whose scores are no marks. A further column says what they lack.
     """
     members = {member.label: member for member in class_list}
     about = ["id", "email", "note"] if members else []
+    lacks = {line.entrant: f"lacks {line.lacks}" for line in provisional}
+    if lacks:
+        about.insert(0, "provisional")
     fixed = [*STANDING_COLUMNS, "faults", *about]
     names = {_column(name, fixed) for line in standings for name in line.metrics}
     table: list[dict[str, Any]] = [
@@ -77,12 +82,20 @@ def write_standings(
         for line in standings
     ]
     ranked = {line.entrant for line in standings}
-    absent = dict.fromkeys(label for label in [*unranked, *members] if label not in ranked)
+    absent = dict.fromkeys(label for label in [*lacks, *unranked, *members] if label not in ranked)
     table += [{"entrant": label, "matches": 0} for label in absent]
+    for row in table if lacks else ():
+        label = row["entrant"]
+        newer = "its newest agent " if label in ranked else ""
+        row["provisional"] = newer + lacks[label] if label in lacks else ""
     if members:
         for row in table:
             member = members.get(row["entrant"], Member(row["entrant"]))
-            row.update(id=member.id, email=member.email, note=member.status(member.label in ranked))
+            row.update(
+                id=member.id,
+                email=member.email,
+                note=member.status(member.label in ranked or member.label in lacks),
+            )
     _write(stream, [*fixed, *sorted(names)], table, ["entrant", *about])
 
 

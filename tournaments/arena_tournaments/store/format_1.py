@@ -17,6 +17,7 @@ from arena.match.play import match_digest
 from arena.plans.plan import MatchPlan, decode_plan
 from arena.records.results import MatchRecord
 from arena_protocols.codec import encode
+from arena_tournaments.store.format_1_ladder import ladder_state
 
 _NAMES = {
     "arena_appraisal.agents.ams:Ams": "ams",
@@ -83,6 +84,9 @@ def upgrade_rows(db: sqlite3.Connection) -> None:
     _upgrade_settings(settings, entrants, bool(meta.get("finished")))
     db.execute("UPDATE meta SET value = ? WHERE key = 'settings'", [json.encode(settings).decode()])
     _upgrade_matches(db, entrants)
+    if settings.get("kind") == "server":
+        ladder = json.encode(ladder_state(db, entrants, settings["seeds"])).decode()
+        db.execute("INSERT INTO meta VALUES ('ladder', ?)", (ladder,))
     # The reason of a fault began with its stage, as in "move 7: ..." or "loading: ...".
     db.execute(
         """UPDATE seats SET stage = (

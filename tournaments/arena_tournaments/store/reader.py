@@ -23,6 +23,7 @@ from arena.records.results import Fault, MatchRecord, PracticeRecord, SeatResult
 from arena.records.view import Notes, View
 from arena_protocols.codec import Decoder
 from arena_tournaments.ranking.scores import FAULTS, ROW, Scores, order_by
+from arena_tournaments.settings.ladder import LadderState
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.store import schema
 from arena_tournaments.store.opening import damaged, open_to_read
@@ -109,7 +110,18 @@ class Reader:
     def settings(self) -> Settings:
         """The settings, with the entrants that have not been replaced or removed."""
         settings: Settings = self.get("settings", Settings)
-        return structs.replace(settings, entrants=tuple(self.entrants(retired=False).values()))
+        current = tuple(self.entrants(retired=False).values())
+        if settings.kind != "server" or not (ladder := self.get("ladder", LadderState)):
+            return structs.replace(settings, entrants=current)
+        named = [*ladder.round.field, *ladder.settled.field, *ladder.settled.nonfinishers]
+        rows = self._db.execute(
+            """SELECT entrant FROM entrants WHERE retired = ?
+               AND number IN (SELECT value FROM json_each(?))
+               AND label IN (SELECT label FROM entrants WHERE NOT retired)""",
+            (schema.REPLACED, json.encode(named).decode()),
+        )
+        replaced = tuple(json.decode(text, type=Entrant) for (text,) in rows)
+        return structs.replace(settings, entrants=current, ladder=ladder, replaced=replaced)
 
     def entrants(self, retired: bool = True) -> dict[int, Entrant]:
         """The entrants by number."""
@@ -124,7 +136,7 @@ class Reader:
         return json.decode(row[0], type=Entrant) if row else None
 
     def retirements(self) -> int:
-        """How many entrants have been replaced or withdrawn."""
+        """A number that rises whenever an entrant is replaced or withdrawn."""
         return int(self._db.execute("SELECT total(retired) FROM entrants").fetchone()[0])
 
     def has_blob(self, key: str) -> bool:

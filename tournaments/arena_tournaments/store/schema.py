@@ -16,6 +16,9 @@ VERSION = 2
 SERVER_RESULTS = "results.db"
 """The results file in a server's folder."""
 
+REPLACED, WITHDRAWN = 1, 2
+"""The values of `entrants.retired`, where it is not 0."""
+
 DAMAGE = (sqlite3.DatabaseError, msgspec.DecodeError, zstandard.ZstdError, ProtocolError)
 """What reading a damaged file raises."""
 

@@ -108,7 +108,8 @@ class Store(Reader):
             return current
         (number,) = self._db.execute("SELECT count(*) FROM entrants").fetchone()
         entrant = Entrant(number, label, source, parameters)
-        self._retire(label)
+        query = "UPDATE entrants SET retired = ? WHERE label = ? AND NOT retired"
+        self._db.execute(query, (schema.REPLACED, label))
         _enter(self._db, [entrant], blobs)
         return entrant
 
@@ -153,19 +154,17 @@ class Store(Reader):
         if self._db.execute("UPDATE matches SET position = NULL").rowcount:
             _put(self._db, revision=(self.get("revision") or 0) + 1)
 
-    def retire(self, label: str) -> None:
-        """Take an entrant out of the field. Its matches are kept."""
-        with self._writing():
-            self._retire(label)
+    def withdraw(self, *labels: str) -> None:
+        """Take entrants off a ladder, with their earlier agents. Their matches are kept."""
+        with self._entering():
+            rows = [(schema.WITHDRAWN, label) for label in labels]
+            self._db.executemany("UPDATE entrants SET retired = ? WHERE label = ?", rows)
 
     def drop_unfinished(self, practice: str | None = None) -> None:
         """Forget one practice, or all, that will not be finished."""
         with self._writing():
             query = "DELETE FROM practices WHERE NOT finished AND id = ifnull(?, id)"
             self._db.execute(query, (practice,))
-
-    def _retire(self, label: str) -> None:
-        self._db.execute("UPDATE entrants SET retired = 1 WHERE label = ?", (label,))
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

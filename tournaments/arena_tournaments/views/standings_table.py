@@ -2,12 +2,28 @@
 
 from collections.abc import Sequence
 
-from arena_tournaments.ranking.standings import Standing
+from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.views.numbers import digits_for, figure, margin, marked_rank
 
-TEXT_COLUMNS = ("entrant", "faults")
+TEXT_COLUMNS = ("entrant", "faults", "lacks")
 """These are aligned to the left, and all the others to the right."""
 NOT_SEPARATED = "~ these seeds do not separate it from the next"
+FIELD_CHANGED = (
+    "The field has changed. These are the last complete standings, and they stay until the new "
+    "field has been played."
+)
+PROVISIONAL = "Provisional: their matches count for nobody yet"
+
+
+def provisional_columns(lines: Sequence[Provisional]) -> dict[str, list[str]]:
+    """The cells under each heading, for a ladder's entrants that have no rank yet."""
+    digits = digits_for([line.score or 0 for line in lines])
+    return {
+        "entrant": [line.entrant for line in lines],
+        "so far": ["-" if line.score is None else figure(line.score, digits) for line in lines],
+        "matches": [f"{line.matches:,}" for line in lines],
+        "lacks": [line.lacks for line in lines],
+    }
 
 
 def standings_columns(

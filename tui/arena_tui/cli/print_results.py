@@ -23,7 +23,13 @@ from arena_tournaments.views.numbers import (
     is_numeric,
     shared_metrics,
 )
-from arena_tournaments.views.standings_table import NOT_SEPARATED, TEXT_COLUMNS, standings_columns
+from arena_tournaments.views.standings_table import (
+    NOT_SEPARATED,
+    PROVISIONAL,
+    TEXT_COLUMNS,
+    provisional_columns,
+    standings_columns,
+)
 from arena_tui.cli.output import command, print_json, say
 
 PAIRWISE_MOST = 16
@@ -84,9 +90,13 @@ def show_results(results: Results, as_json: bool) -> None:
             show_scene(results.scene)
         else:
             _show_pairwise(results.pairwise)
+    if results.provisional:
+        say(f"\n{PROVISIONAL}" if results.standings else PROVISIONAL)
+        columns = provisional_columns(results.provisional)
+        show_table(list(columns), zip(*columns.values(), strict=True), left=(0, 3))
     if results.remarks and not results.verdict:
         say("\n" + "\n".join(results.remarks))
-    if results.path and any(line.faults for line in results.standings):
+    if results.path and any(line["faults"] for line in (*results.standings, *results.provisional)):
         with Reader(results.path) as reader:
             say("\nFirst faults")
             for label, fault in sorted(first_faults(reader).items()):

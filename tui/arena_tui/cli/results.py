@@ -47,11 +47,11 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 
         unranked = unranked_players(found)
     if as_csv:
-        write_standings(found.standings, unranked, sys.stdout, class_list)
+        write_standings(found.standings, unranked, sys.stdout, class_list, found.provisional)
     else:
         (show_results if ticket else show_to_organiser)(found, as_json)
         if unranked:
-            say(f"\nInvited, but not ranked: {', '.join(unranked)}")
+            say(f"\nInvited, but with no agent on the ladder: {', '.join(unranked)}")
 
 
 @click.command()

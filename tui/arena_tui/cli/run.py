@@ -108,9 +108,17 @@ def add(results: Path, entrants: tuple[str, ...], **given: Any) -> None:
 @_going_on
 @options.trust_arena
 def remove(results: Path, labels: tuple[str, ...], **given: Any) -> None:
-    """Rank a tournament as if these entrants had not entered. Nothing stored is deleted."""
-    from arena_tournaments.running.field import change_field
+    """Rank a tournament as if these entrants had not entered. Nothing stored is deleted.
 
+    RESULTS may be a server's folder, also while the server runs.
+    """
+    from arena_tournaments.results import load
+    from arena_tournaments.running.field import change_field, withdraw_from_ladder
+    from arena_tui.cli.print_results import show_results
+
+    if withdraw_from_ladder(results, labels):
+        show_results(load(results), given["as_json"])
+        return
     change_field(results, leaving=labels, host=given["host"], trust=given["trust"])
     play(results, **given)
 

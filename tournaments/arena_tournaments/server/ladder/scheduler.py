@@ -1,171 +1,187 @@
-"""Decides what is played next, for the threads that play it."""
+"""Hands out the matches that pairing asks for, to the threads that play them."""
 
 import logging
 import secrets
 import threading
-from collections.abc import Iterator
+import time
+from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
-
-import numpy as np
 
 from arena.entrants.entrant import Entrant
 from arena.plans.plan import MatchPlan
-from arena_tournaments.formats.schedule import format_of
-from arena_tournaments.ranking.mean_by_opponent import Encounters, counted_matches
-from arena_tournaments.ranking.metrics import no_metrics
-from arena_tournaments.server.ladder import pairing
-from arena_tournaments.store.reader import Reader
+from arena_tournaments.formats.ladder import MOST_SEATINGS
+from arena_tournaments.server.ladder.history import History
+from arena_tournaments.server.ladder.pairing import advance, missing_matches
+from arena_tournaments.server.ladder.situation import Need, Situation
+from arena_tournaments.server.storage import ContestReader, ContestStore
+
+BATCH = 200
+"""The most local matches that are handed out at once."""
+GRACE_SECONDS = 8.0
+"""A player who has left is waited for this long, in which its client reconnects after a break."""
+MOST_DEPARTURES, PAUSE_SECONDS = 3, 60.0
+"""One who leaves so many matches in a row before they begin is taken to be away for a while."""
 
 log = logging.getLogger("arena.server")
 
+_new_seed = partial(secrets.token_hex, 16)
+
 
 @dataclass(eq=False)
-class PlannedRound:
-    """One round: many groups of local entrants, or one match with a remote seat."""
+class Batch:
+    """Many matches between local entrants, or one match with a remote seat."""
 
-    groups: list[list[Entrant]]
-    matches: Iterator[list[MatchPlan]]
-    """Those of each group. They hold the round's seed, which is written nowhere else."""
-    field: int
-    """How often the entrants had changed when it was drawn."""
+    plans: list[MatchPlan]
     table: int | None
+    field_changes: int
+    """How often the field had changed when it was drawn."""
+    live: bool
+    """Whether viewers may watch it."""
 
     @property
     def remote(self) -> list[Entrant]:
-        return [each for each in self.groups[0] if each.source.kind == "remote"]
+        seated = {each.number: each for each in self.plans[0].entrants()}
+        return [each for each in seated.values() if each.source.kind == "remote"]
 
 
 class Scheduler:
-    """Rounds overlap, so that no remote player's pace holds up another match.
-
-    All that it knows comes from the results, so after a crash it draws whatever is missing.
-    """
+    """All that it knows comes from the results, so after a crash it draws whatever is missing."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._signal = threading.Condition()
-        """Never held for long, since the network loop takes it."""
-        self._news = self._field = 0
-        self._online: frozenset[int] = frozenset()
+        """It guards the counters and who is online. The network loop takes it too."""
+        self._news = self._changes = self._field_changes = 0
+        self._online: set[int] = set()
+        self._left: dict[int, float] = {}
+        self._departures: Counter[int] = Counter()
+        self._paused: dict[int, float] = {}
+        self._out: list[Batch] = []
         self._planning = threading.Lock()
-        self._rng = np.random.default_rng()
-        self._out: list[PlannedRound] = []
-        self._field_read, self._judged, self._resting = -1, False, False
-        with Reader(path) as reader:
-            self._round, self._practice_seed = reader.rounds(), reader.get("practice_seed")
+        self._planned: tuple[object, Situation, list[Need]] | None = None
+        self._rested_at = -1
+        with ContestReader(path) as reader:
+            self._settings, self._practice_seed = reader.settings(), reader.get("practice_seed")
+            house = [each.number for each in self._settings.house]
+            self._history = History(house, self._settings.ladder.first_round)
+            self._history.add(reader.scores(), reader.walkovers())
+        self._field_read = 0
+        self._serials = count(self._history.next_position // MOST_SEATINGS + 1)
 
     def field_changed(self) -> None:
-        """Somebody has entered or left."""
+        """Somebody has entered or has been withdrawn."""
         with self._signal:
-            self._field += 1
-            self._tell()
+            self._field_changes += 1
+            self._notify()
 
     def set_online(self, entrant: int, online: bool) -> None:
         with self._signal:
-            self._online = self._online | {entrant} if online else self._online - {entrant}
-            self._tell()
+            if online == (entrant in self._online):
+                return
+            self._online ^= {entrant}
+            if not online:
+                self._left[entrant] = time.monotonic()
+                if entrant in self._playing():
+                    self._departures[entrant] += 1
+            self._notify()
 
-    def is_outdated(self, draw: PlannedRound) -> bool:
-        return draw.field != self._field
+    def is_outdated(self, batch: Batch) -> bool:
+        return batch.field_changes != self._field_changes
 
-    def draw(self, table: int | None, patience: float) -> PlannedRound | None:
-        """The next match for a table or, with none, the next round of local entrants.
+    def draw(self, table: int | None, patience: float) -> Batch | None:
+        """Give the next match for a table or, with no table, the next local matches.
 
-        It gives up after `patience` seconds without news.
+        It gives up after `patience` seconds without any.
         """
-        while True:
+        deadline = time.monotonic() + patience
+        while time.monotonic() < deadline:
             seen = self._news
             with self._planning:
-                found = self._try(table)
+                if batch := self._try(table):
+                    with self._signal:
+                        self._out.append(batch)
+                        self._notify(changed=False)
+                    return batch
             with self._signal:
-                if found:
-                    self._tell()
-                    return found
-                if seen == self._news and not self._signal.wait(patience):
-                    return None
+                if seen == self._news:  # the time alone can make a player count as away
+                    self._signal.wait(min(patience, GRACE_SECONDS / 8))
+        return None
 
-    def settle(self, draw: PlannedRound, whole: bool) -> None:
-        """A round is over. If it was not `whole`, the results say what is still owed."""
-        with self._planning:
-            self._out.remove(draw)
-            self._judged = False
-            if whole:
-                # The last count may hold some of it already. That is put right before a rest.
-                self._met += self._meetings(draw)
-            else:
-                self._field_read = -1
-        with self._signal:
-            self._tell()
+    def finish(self, batch: Batch, played: bool) -> None:
+        """A batch is over. The results say what it leaves to be played."""
+        with self._planning, self._signal:
+            self._out.remove(batch)
+            for number in (each.number for each in batch.remote):
+                if played or self._departures[number] >= MOST_DEPARTURES:
+                    del self._departures[number]
+                    self._paused[number] = 0 if played else time.monotonic() + PAUSE_SECONDS
+            self._notify()
 
-    def _tell(self) -> None:
+    def _notify(self, changed: bool = True) -> None:
         self._news += 1
+        if changed:
+            self._changes += 1
         self._signal.notify_all()
 
-    def _try(self, table: int | None) -> PlannedRound | None:
-        online, remote = self._online, table is not None
+    def _playing(self) -> set[int]:
+        return {each.number for batch in self._out for each in batch.remote}
+
+    def _try(self, table: int | None) -> Batch | None:
         # Tables fill in order, so that no more of them start a worker than are needed.
-        if remote and not (online and {each.table for each in self._out} >= set(range(table or 0))):
+        in_use = {batch.table for batch in self._out}
+        if table is not None and not (self._online and in_use >= set(range(table))):
             return None
-        if self._field_read != self._field:
-            self._read(judge=False)
-        ranked = self._ranked
-        local = np.array([each.source.kind != "remote" for each in ranked], bool)
-        here = local | np.array([each.number in online for each in ranked], bool)
-        size = pairing.ranked_seats(self._settings, [ranked[place] for place in here.nonzero()[0]])
-        met = sum(map(self._meetings, self._out), self._met)
-        wanted = pairing.owed(met, self._goals, size) & np.outer(here, here) & (size > 0)
-        if not wanted.any():
-            if not (self._out or self._judged):
-                self._read(judge=True)
-                with self._signal:
-                    self._tell()
-                return self._try(table)
-            if not (self._out or self._resting):
-                log.info("The ladder rests until somebody enters or connects.")
-                self._resting = True
-            return None
+        changes = self._changes
+        now, needs = self._plan()
+        if not (needs or self._out) and self._rested_at != changes:
+            log.info("The ladder rests until somebody enters or connects.")
+            self._rested_at = changes
+        remote, free = table is not None, set(now.online) - self._playing()
 
-        free = local
-        if remote:
-            busy = {each.number for draw in self._out for each in draw.remote}
-            free = here & np.array([each.number not in busy for each in ranked])
-            if local.sum() >= size:
-                wanted &= ~np.outer(local, local)
-            if not (free & ~local).any():
-                return None
-        drawn = pairing.draw_groups(met, wanted, free, size, self._rng)
-        most = 1 if remote else pairing.MOST_GROUPS
-        groups = [[ranked[place] for place in group] for group in islice(drawn, most)]
-        if not groups:
-            return None
-        master, self._round, self._resting = secrets.token_hex(16), self._round + 1, False
-        plans = pairing.group_plans(
-            self._settings, groups, master, self._round - 1, self._practice_seed
+        def fits(need: Need) -> bool:
+            players = set(filter(now.is_remote, need.group))
+            return bool(players) == remote and players <= free
+
+        missing = missing_matches(
+            now, filter(fits, needs), self._practice_seed, self._serials, _new_seed
         )
-        self._out.append(PlannedRound(groups, plans, self._field_read, table))
-        return self._out[-1]
+        if not (plans := list(islice(missing, 1 if remote else BATCH))):
+            return None
+        return Batch(plans, table, self._field_read, not (remote and now.ladder.shape == "alone"))
 
-    def _read(self, judge: bool) -> None:
-        """Count the meetings anew. To `judge` is to see who needs more seeds than the rest."""
-        field = self._field
-        with Reader(self._path) as reader, reader.snapshot():
-            settings, scores = reader.settings(), reader.scores()
-        self._settings, self._ranked = settings, settings.ranked
-        met = Encounters(counted_matches(scores, settings.entrants), self._ranked)
-        self._met, self._places = met.seeds, met.places
-        close = set()
-        if judge:
-            close = pairing.unsettled(format_of(settings).rank(scores, no_metrics).standings)
-        times = [pairing.OVERTIME if each.label in close else 1 for each in self._ranked]
-        self._goals = settings.seeds * np.array(times, np.int64)
-        self._field_read, self._judged = field, judge
+    def _plan(self) -> tuple[Situation, list[Need]]:
+        """Pair anew if anything has changed. A new state is on disk before anything is played."""
+        changes, field_changes = self._changes, self._field_changes
+        if self._planned and self._planned[0] == (changes, self._presence()):
+            return self._planned[1:]
+        with ContestReader(self._path) as reader, reader.snapshot():
+            if field_changes != self._field_read:
+                self._settings, self._field_read = reader.settings(), field_changes
+            latest = self._history.latest
+            self._history.add(reader.scores(after=latest), reader.walkovers(latest))
+        online, away = presence = self._presence()
+        now, needs = advance(Situation(self._settings, self._history, online, away, _new_seed()))
+        if now.settings.ladder != self._settings.ladder:
+            with ContestStore(self._path) as store:
+                store.put(ladder=now.settings.ladder)
+        self._settings, self._planned = now.settings, ((changes, presence), now, needs)
+        return now, needs
 
-    def _meetings(self, draw: PlannedRound) -> pairing.Counts:
-        met = np.zeros_like(self._met)
-        for group in draw.groups:
-            if all(each.number in self._places for each in group):
-                places = np.array([self._places[each.number] for each in group])
-                met[places[:, None], places] = 1 - (len(group) > 1) * np.eye(len(group))
-        return met
+    def _presence(self) -> tuple[set[int], set[int]]:
+        """The remote entrants that are online, and those that are away."""
+        moment, online, away = time.monotonic(), set(), set()
+        with self._signal:
+            for entrant in self._settings.entrants:
+                number = entrant.number
+                if moment < self._paused.get(number, 0):
+                    away.add(number)
+                elif number in self._online:
+                    online.add(number)
+                elif entrant.source.kind != "remote":
+                    continue
+                elif moment - self._left.setdefault(number, moment) >= GRACE_SECONDS:
+                    away.add(number)
+        return online, away

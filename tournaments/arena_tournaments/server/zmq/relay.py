@@ -67,7 +67,8 @@ class Relay:
             self._loop.soon(self._tell, session, Call())
         for session in sessions:
             if not session.present.wait(CALL_SECONDS):
-                self._loop.soon(self._report_presence, session)
+                self._scheduler.set_online(session.entrant.number, False)
+                self._loop.soon(self._report_presence, session)  # in case it has just answered
                 return False
         return [self._session(each) for each in entrants] == sessions
 

@@ -137,7 +137,9 @@ class EntrantScreen(BaseScreen):
         spans: list[Span] = [theme.named(self.label)]
         line = next((line for line in standings if line.entrant == self.label), None)
         if line is None:
-            canvas.spans(1, 0, [*spans, ("  is not ranked", theme.faint)])
+            waiting = [each for each in self.poller.state.provisional if each.entrant == self.label]
+            why = f"is provisional, and lacks {waiting[0].lacks}" if waiting else "is not ranked"
+            canvas.spans(1, 0, [*spans, (f"  {printable(why)}", theme.faint)])
             return
         digits = digits_for([line.score])
         # A sweep ranks within each point, and has no pairwise table of all its lines.

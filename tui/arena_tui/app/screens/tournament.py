@@ -117,7 +117,7 @@ class TournamentScreen(BaseScreen):
         left, right = self.sides
         left.display, right.display = min(shown) < 2, max(shown) >= 2
 
-        rows = 3 + max(1, len(state.standings) or len(state.labels))
+        rows = 3 + max(1, len(state.standings) + len(state.provisional) or len(state.labels))
         top = min(rows, max(7, height * 2 // 5))
         self.standings.styles.height = "1fr" if self._zoomed else top
         left.styles.height = top if not large and left.display and right.display else "1fr"

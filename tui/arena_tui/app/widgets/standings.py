@@ -1,5 +1,6 @@
 """The standings, with a bar for each interval."""
 
+from arena.text import printable
 from arena_tournaments.ranking.standings import Standing
 from arena_tournaments.views.geometry import Axis
 from arena_tournaments.views.numbers import (
@@ -9,7 +10,7 @@ from arena_tournaments.views.numbers import (
     interval,
     marked_rank,
 )
-from arena_tournaments.views.standings_table import NOT_SEPARATED, standings_columns
+from arena_tournaments.views.standings_table import FIELD_CHANGED, NOT_SEPARATED, standings_columns
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
 from arena_tui.render.theme import Theme
@@ -30,10 +31,14 @@ class Standings(RowList):
             for name, column in self.columns.items()
             if name == "score" or set(column) - {"0", "-"}
         }
-        self.longest = max((width_of(line.entrant) for line in lines), default=0)
+        self.provisional = self.poller.state.provisional
+        self.labels = [line["entrant"] for line in (*lines, *self.provisional)]
+        self.longest = max(map(width_of, self.labels), default=0)
         level = not all(line.separated for line in lines)
         self.border_subtitle = NOT_SEPARATED if level else ""
-        self.resize(len(lines))
+        if FIELD_CHANGED in self.poller.state.remarks:
+            self.border_subtitle = "the last complete standings, while the new field plays"
+        self.resize(len(self.labels))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
         theme, widths = self.poller.theme(), dict(self.widths)
@@ -43,6 +48,13 @@ class Standings(RowList):
             if canvas.width - left - names - sum(widths.values()) < 22:
                 widths.pop(spared, None)
         x = left + names
+        if row is not None and row >= len(self.lines):
+            waiting = self.provisional[row - len(self.lines)]
+            label, style = theme.named(waiting.entrant)
+            canvas.write(left, 0, clip(label, names), style)
+            lacks = printable(f"provisional, lacks {waiting.lacks}")
+            canvas.write(x + 2, 0, clip(lacks, canvas.width - x - 2), theme.faint)
+            return
         room = canvas.width - x - sum(widths.values()) - 3
         bar = x + widths["score"] + widths.get("95%", 0) + 2
         for name, width in widths.items():
@@ -65,7 +77,7 @@ class Standings(RowList):
             _interval(canvas, line, Axis(*self.ends, bar, bar + room - 1), theme)
 
     def target(self, row: int) -> str:
-        return self.lines[row].entrant
+        return self.labels[row]
 
 
 def _interval(canvas: Canvas, line: Standing, axis: Axis, theme: Theme) -> None:
