@@ -13,7 +13,7 @@ from arena.records.view import Frame, View
 from arena.scene import Edge, Graph, Grid, Line, Mark, Matrix, Node, Series, Shapes, Table
 from arena.scene import Path as Stroke
 from arena_tournaments.feed import Replay
-from arena_tournaments.report.replays import MOST_FRAMES, packed_frames
+from arena_tournaments.report.replays import FEWEST_FRAMES, MOST_FRAMES, packed_frames
 from arena_tournaments.report.scenes import figure_html
 from arena_tournaments.views.entrant_colours import Badges
 
@@ -80,7 +80,9 @@ def test_a_long_replay_keeps_its_ends_and_gives_away_the_result_only_in_the_last
     replay = Replay(1, "id", seats, View(["a", "b"], None, frames, [{}, {}]))
     packed = json.loads(gzip.decompress(packed_frames("dilemma", replay)))
     times = packed["times"]
-    assert (len(times), times[0], times[-1]) == (MOST_FRAMES, 0, 999)
+    assert (times[0], times[-1]) == (0, 999)
+    assert FEWEST_FRAMES <= len(times) <= MOST_FRAMES
+    assert np.ptp(np.diff(times)) <= 1
     *earlier, last = ("".join(packed["pieces"][n] for n in frame) for frame in packed["frames"])
     assert not any(re.search("winner|crash", frame) for frame in earlier)
     assert re.search(r"2,997</b><em[^>]*>winner.*>0</b><em[^>]*>crash", last)
