@@ -59,10 +59,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         reduced = super().reducer_override(value)
         if reduced is NotImplemented or not (isinstance(value, type) and issubclass(value, Struct)):
             return reduced
-        fields = [
-            (each.name, each.type, each.encode_name, each.default, each.default_factory)
-            for each in structs.fields(value)
-        ]
+        fields = [(each.name, each.type, _field_options(each)) for each in structs.fields(value)]
         members = {
             name: member
             for name, member in vars(value).items()
@@ -76,6 +73,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         return _rebuild, (key, value.__name__, fields, config, checks), members, None, None, _fill
 
 
+def _field_options(field: structs.FieldInfo) -> dict[str, Any]:
+    if field.default_factory is msgspec.NODEFAULT:
+        return {"name": field.encode_name, "default": field.default}
+    return {"name": field.encode_name, "default_factory": field.default_factory}
+
+
 def _rebuild(
     key: str, name: str, fields: list[Any], config: dict[str, Any], checks: bool
 ) -> type[Struct]:
@@ -85,11 +88,8 @@ def _rebuild(
         check: Callable[[Struct], None] = vars(made)["__post_init__"]
         check(self)
 
-    if (made := _rebuilt.get(key)) is None:  # type: ignore[assignment]
-        specified = [
-            (field, kind, msgspec.field(name=label, default=default, default_factory=factory))
-            for field, kind, label, default, factory in fields
-        ]
+    if (made := _rebuilt.get(key)) is None:
+        specified = [(field, kind, msgspec.field(**options)) for field, kind, options in fields]
         namespace = {"__post_init__": post_init} if checks else {}
         _rebuilt[key] = made = msgspec.defstruct(name, specified, namespace=namespace, **config)
     return made

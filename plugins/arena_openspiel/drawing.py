@@ -5,6 +5,7 @@ from arena.scene import Grid, Mark, Part, Scene, Table
 
 MOVES_SHOWN = 12
 WIDEST_BOARD = 48
+EMPTY = " ."
 PIECES = {"x": 0, "o": 1}
 """The seats of the pieces, in a board that has no other letters."""
 
@@ -31,11 +32,12 @@ def _state(game: str, text: str, labels: list[str]) -> Part:
     if len(lines) < 3 or width > WIDEST_BOARD:
         return Table(game, ["state"], [[line] for line in lines])
     plain = len(labels) == 2 and not any(cell.isalpha() and cell not in PIECES for cell in text)
+    seats = PIECES if plain else {}
     marks = [
-        Mark(x, y, cell, PIECES.get(cell) if plain else None)
+        Mark(x, y, cell, seats.get(cell), "normal" if cell.isalpha() else "faint")
         for y, line in enumerate(lines)
         for x, cell in enumerate(line)
-        if cell != " "
+        if cell not in EMPTY
     ]
     legend = f"x {labels[0]}, o {labels[1]}" if plain else ""
     return Grid(game, width, len(lines), marks, legend=legend)
