@@ -47,12 +47,14 @@ def test_a_file_plays_in_workers_and_its_stored_code_runs_only_when_asked(worksp
     Path("armed").touch()
     arena("report", "r.db")
     arena("extract", "r.db", "files")
-    assert Path("files/_arena/arena.py").read_text() == EXAMPLE + TRACE
+    assert Path("files/_arena/race.py").read_text() == EXAMPLE + TRACE
     for command in (["verify", "r.db"], ["add", "r.db", "again=perfect"]):
         assert "--trust-arena" in arena(*command, status=2).stderr
     assert not Path("ran").exists()
     assert "All 12 matches" in arena("verify", "r.db", "--trust-arena").stdout
     assert Path("ran").exists()
+    Path("files/cup.toml").write_text('arena = "_arena/race.py"\nseeds = 1\nhost = "confined"')
+    assert "perfect" in arena("run", "files/cup.toml", "--trust-arena", "--workers", 1).stdout
 
     with closing(sqlite3.connect("r.db")) as db, db:
         db.execute("UPDATE blobs SET data = x'00'")
@@ -134,4 +136,4 @@ def test_what_is_no_arena_is_named(cli):
         find_arena(print)
     assert "cannot read the arena" in cli("run", "absent.py", status=2).stderr
     Path("cup.toml").write_text('arena = "race.py"')
-    assert "cannot have an arena's code run" in cli("run", "cup.toml", status=2).stderr
+    assert "give --trust-arena" in cli("run", "cup.toml", status=2).stderr

@@ -26,5 +26,7 @@ def extract(results: Path, folder: Path) -> list[tuple[Entrant, str | None]]:
             write_files(unpack(reader.blob(entrant.source.content)), draft / names[entrant.label])
         if key := reader.settings().conditions.code:
             code = decode_code(reader.blob(key))
-            write_files({"arena.py" if code.file else "arena.pickle": code.data}, draft / ARENA)
+            stem = code.module if code.module.isidentifier() else "arena"
+            name = f"{stem[:100]}.py" if code.file else "arena.pickle"
+            write_files({name: code.data}, draft / ARENA)
     return [(entrant, names.get(entrant.label)) for entrant in entrants]

@@ -82,7 +82,7 @@ def make_request(
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
             for name, values in axes.items()
         }
-    base = _base_request(target)
+    base = _base_request(target, bool(given.pop("trust_arena", False)))
     merged = convert(base.options, dict[str, Any], "option") | given
     rules, sweep = (
         convert(given.get(name, {}), dict[str, Any], "option", name) for name in ("rules", "sweep")
@@ -98,11 +98,11 @@ def make_request(
     )
 
 
-def _base_request(target: GivenArena) -> Request:
+def _base_request(target: GivenArena, trust_arena: bool) -> Request:
     if not isinstance(target, str | os.PathLike) or names_a_file(target):
         return Request(_convert({"arena": find_arena(target).name}))
     if not isinstance(target, str) or target.lower().endswith(".toml") or "/" in target:
-        return _read_file(Path(target))
+        return _read_file(Path(target), trust_arena)
     return Request(_convert({"arena": target}))
 
 
@@ -127,7 +127,7 @@ def _convert(values: Mapping[str, Any]) -> Options:
     return options
 
 
-def _read_file(path: Path) -> Request:
+def _read_file(path: Path, trust_arena: bool) -> Request:
     document, folder = read_document(path), path.parent
     try:
         if "trust" in document:
@@ -136,9 +136,12 @@ def _read_file(path: Path) -> Request:
             document["house"] = document.pop("against")
         options = _convert(document)
         if names_a_file(options.arena):
-            raise InputError(
-                f"it cannot have an arena's code run. Give `arena run {options.arena}` instead."
-            )
+            if not trust_arena:
+                raise InputError(
+                    f"its arena {options.arena} is code that would run unconfined. If you trust "
+                    "it, give --trust-arena, or in Python trust_arena=True."
+                )
+            options.arena = find_arena(folder / options.arena).name
         arena = registry().arenas[options.arena]
         options.rules = anchor_files(arena, options.rules, folder)
         options.sweep = {

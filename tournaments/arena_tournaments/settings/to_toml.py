@@ -37,7 +37,10 @@ def recipe(settings: Settings) -> str:
         "rules": rules or None,
         "sweep": sweep or None,
     }
-    return tomli_w.dumps(_without_nulls(document))
+    text: str = tomli_w.dumps(_without_nulls(document))
+    if conditions.code:
+        return f"# Put the arena's .py file in place of its name, and give --trust-arena.\n{text}"
+    return text
 
 
 def _sizes(resources: Resources) -> dict[str, float]:

@@ -34,6 +34,12 @@ _going_on = options.together(
 @options.cluster
 @options.hosting
 @options.trust
+@click.option(
+    "--trust-arena",
+    is_flag=True,
+    default=None,
+    help="Run the arena's .py file that a tournament file names, unconfined.",
+)
 @options.out
 @watch_option
 @options.as_json
