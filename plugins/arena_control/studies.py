@@ -88,10 +88,14 @@ class AgainstNeat(Study):
     source = f"{REPORT}, Figures 4.2 to 4.4"
 
     def tournaments(self, quick: bool) -> Tournaments:
-        # A run that this stops counts with the generations that it had, which flatters it.
-        budget = 50_000_000 if quick else 500_000_000
-        entrants = f"rl-sane,steps={budget}", f"neat,steps={budget}"
-        return {arena: _solo(arena, entrants, 3 if quick else 12, quick) for arena in (CAR, POLE)}
+        # A generation of NEAT takes far more steps on the car, so a limit on steps would stop it
+        # first, and make it seem to need fewer generations.
+        car = f",steps=1000000000000,generations={15 if quick else 40}"
+        pole = ",generations=40" if quick else ""
+        return {
+            arena: _solo(arena, (f"rl-sane{limit}", f"neat{limit}"), 3 if quick else 12, quick)
+            for arena, limit in ((CAR, car), (POLE, pole))
+        }
 
     def full_tournaments(self) -> Tournaments:
         return {arena: _as_reported(arena, ("rl-sane", "neat")) for arena in (CAR, POLE)}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from arena.scene import Table
+from arena.scene import Matrix, Table
 from arena.study import Claim, Findings
 from arena.text import printable
 from arena_tui.cli import options
@@ -101,8 +101,8 @@ def _as_json(claim: Claim) -> dict[str, object]:
     return {**asdict(claim), "verdict": claim.verdict}
 
 
-def _tables(findings: Findings) -> list[Table]:
-    return [part for part in findings.scene if isinstance(part, Table)]
+def _tables(findings: Findings) -> list[Table | Matrix]:
+    return [part for part in findings.scene if isinstance(part, Table | Matrix)]
 
 
 def _show_findings(name: str, findings: Findings, with_tables: bool) -> None:
