@@ -67,7 +67,7 @@ def match_of_starters(
         assert not any(seat.fault for seat in record.seats), record.seats
         played, before = 0, cpu_of(os.getpid())
         while (spent := cpu_of(os.getpid()) - before) < LEAST_SECONDS:
-            practise_and_play(plan, hosts, blobs)
+            record, _ = practise_and_play(plan, hosts, blobs)
             played += 1
     return spent / played, record
 
@@ -91,5 +91,7 @@ def rows() -> Iterator[Row]:
         yield Row(work, seconds * 1e3, "ms", target)
         yield Row("the same inline", match_of_starters(name, "inline")[0] * 1e3, "ms")
         if name == "appraisal":
+            own = sum(seat.usage.cpu or 0 for seat in record.seats if seat.usage)
+            yield Row("the confined agents' own processes, without the referee", own * 1e3, "ms")
             size = len(record.actions or b"") + len(record.view) + len(record.plan)
             yield Row("its size in the results", size / 1e6, "MB", 0.4)
