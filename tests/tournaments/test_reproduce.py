@@ -89,6 +89,20 @@ def test_a_verdict_follows_the_student_interval(bounds, verdict):
     assert judge([1, 2, 3, 4, 5], **bounds) == verdict  # 3 ± 2.776 sqrt(2.5 / 5), or 1.04 to 4.96
 
 
+def test_a_study_that_takes_entrants_plays_them_or_says_why_not(cli, monkeypatch):
+    def enter(self, entrants):
+        trio = self.tournaments(True)["trio"]
+        trio["entrants"] += entrants
+        self.tournaments = lambda quick: {"trio": trio}
+
+    monkeypatch.setattr(Temptation, "enter", enter)
+    (scores,) = reproduce("temptation", entrants=["grim"], workers=1).scene
+    assert len(scores.lines[0].y) == 2 * 2 * 6  # both seats of six pairs, either way round
+    Path("mine.py").write_text("raise KeyError('oops')")
+    refusal = cli("reproduce", "temptation", "--enter", "mine.py", status=2).stderr
+    assert re.search("mine finished no match of 'trio'.*oops", refusal)
+
+
 def test_a_study_repeats_unless_it_is_given_another_seed():
     first, second, other = (reproduce("temptation", seed=s, workers=1) for s in (None, None, 1))
     assert first == second != other

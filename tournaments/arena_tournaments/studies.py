@@ -17,6 +17,7 @@ from arena.study import Claim, Findings, Played, Study
 from arena.text import counted
 from arena_tournaments.running.rounds import Progress
 from arena_tournaments.running.runner import run
+from arena_tournaments.store.logs import first_faults
 from arena_tournaments.store.reader import Reader
 
 
@@ -56,12 +57,21 @@ def reproduce(
             options["progress"] = progress and partial(_within, progress, stage)
             run(options.pop("arena"), options.pop("entrants", ()), **options)
             reader = readers.enter_context(Reader(path))
+            _check_all_played(key, reader)
             trials = {int(row["match"]): int(row["trial"]) for row in reader.scores()}
             matches[key] = [
                 Played(trials[number], reader.results(number), partial(reader.view, number))
                 for number in reader.numbers()
             ]
         return study.assess(matches)
+
+
+def _check_all_played(tournament: str, reader: Reader) -> None:
+    """A run leaves out an entrant that never finishes a match, and a study must not miss that."""
+    if nonfinishers := reader.settings().nonfinishers:
+        label = reader.entrants()[nonfinishers[0]].label
+        reason = first_faults(reader)[label].reason
+        raise InputError(f"{label} finished no match of {tournament!r}: {reason}")
 
 
 def _within(progress: Progress, tournament: str, stage: str, done: int, planned: int) -> None:

@@ -57,7 +57,7 @@ class Attacks(Study):
                 "arena": "appraisal",
                 "entrants": [*MODELS.values(), *attackers, *self.guests],
                 "preset": "open" if attack in OPEN else None,
-                "seeds": 1 if quick else 6,
+                "seeds": 1 if quick else 3,  # at a table this large, each is eight games
                 "rules": {"steps": 60 if quick else 100, "note_trust": True},
             }
             for attack, attackers in ATTACKS.items()
