@@ -36,6 +36,7 @@ class Mcts(Agent):
     def start(self) -> None:
         self.build_model = self.seat.forward_model
         self.work_done = self.time_used = 0.0
+        self.searches = self.simulated = 0
 
     def act(self, observation: Any) -> Any:
         began = thread_time()
@@ -63,7 +64,8 @@ class Mcts(Agent):
         while done < simulations and search.work < planned and search.simulate():
             done += 1
         self.work_done += search.work
-        self.note(simulations=done)
+        self.searches, self.simulated = self.searches + 1, self.simulated + done
+        self.note(simulations=self.simulated / self.searches)
         return search.best(seat)
 
 
