@@ -29,6 +29,12 @@ class Rerun:
     """Its exception, if it ran inline."""
 
 
+def seat_to_debug(record: MatchRecord, label: str) -> int | None:
+    """Give an entrant's first seat that faulted, or else its first, if it had one."""
+    seats = [index for index, seat in enumerate(record.seats) if seat.label == label]
+    return min(seats, key=lambda index: not record.seats[index].fault, default=None)
+
+
 def debug(record: MatchRecord, seat: int, hosts: Hosts, fetch: Fetch, host: Host = "auto") -> Rerun:
     """Run one seat's agent on what it saw."""
     plan = with_host(decode_plan(record.plan), host)

@@ -50,12 +50,10 @@ def start_players(
 ) -> dict[int, PracticeResult]:
     """Seat, load and start every agent, or `only` some. Gives what they bring from practice."""
     terms = plan.conditions
-    rules = public_rules(terms.playable_arena(), terms.rules)
     practices = {
         seat: decode_practice_result(fetch(each.id)) for seat, each in plan.practices().items()
     }
-    choices = getattr(game, "choices", None)
-    form = choices and (choices.count, choices.shape, choices.first)
+    rules = public_rules(terms.playable_arena(), terms.rules)
     starts: dict[int, Message] = {}
     for index, seat in enumerate(plan.seats):
         if only is not None and index not in only:
@@ -69,13 +67,20 @@ def start_players(
         players.seat(index, player)
         if practice and practice.fault:
             player.fail(practice.fault)
-        setup = Raw(encode(game.setup(index)))
-        starts[index] = Start(
-            VERSION, terms.arena, rules, seat.seed, index, len(plan.seats), setup, product, form
-        )
+        starts[index] = start_message(plan, game, index, rules, product)
     players.load()
     players.send_all(starts, "start")
     return practices
+
+
+def start_message(
+    plan: MatchPlan, game: Game, seat: int, rules: dict[str, Any], product: bytes | None
+) -> Start:
+    """What a seat is told before its first move. `rules` are the public ones."""
+    choices = getattr(game, "choices", None)
+    form = choices and (choices.count, choices.shape, choices.first)
+    arena, seed, setup = plan.conditions.arena, plan.seats[seat].seed, Raw(encode(game.setup(seat)))
+    return Start(VERSION, arena, rules, seed, seat, len(plan.seats), setup, product, form)
 
 
 def outcome(game: Game, seat: int, walkover: Sequence[float] | None = None) -> Finish:

@@ -88,6 +88,12 @@ class GetUploads(Request, tag="uploads"):
     """Answered with the holder's own uploads and their verdicts."""
 
 
+class GetTranscript(Request, tag="transcript"):
+    """Answered with what the holder's agent was told in the match whose id starts so."""
+
+    match: Text
+
+
 class Part(Message):
     """A piece of a message that is too large for one frame."""
 
@@ -107,7 +113,7 @@ class Response(Message):
 
 
 Viewing = GetStandings | GetState | GetMatches | GetMatch | GetEntrant | GetLive
-Reading = Viewing | GetLogs | GetUploads
+Reading = Viewing | GetLogs | GetUploads | GetTranscript
 FromClient = About | Submit | Connect | Reading | Part | Present | Response
 
 

@@ -7,13 +7,17 @@ from msgspec import Raw, convert
 
 from arena.catalogue.registry import registry
 from arena.checks.agent import Verdict
-from arena.definition import Arena
+from arena.definition import Arena, TimeLimits
 from arena.entrants.entrant import Entrant, resolve_entrants
 from arena.entrants.source import Blobs, Source
 from arena.entrants.submission import MAIN, pack
 from arena.entrants.syntax import Given, parse_entries
 from arena.errors import InputError, StoppedError
+from arena.hosting.hosts import Hosts
 from arena.limits import Resources
+from arena.match.debug import Rerun
+from arena.match.transcript import Transcript, rerun
+from arena.plans.conditions import Conditions, Host
 from arena_protocols import server_messages
 from arena_protocols.agent_messages import VERSION
 from arena_protocols.codec import Decoder, ProtocolError, encode
@@ -23,6 +27,7 @@ from arena_protocols.zmq.connection import Connection, DeniedError
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.feed import LostError
 from arena_tournaments.results import Results
+from arena_tournaments.server.storage import Upload
 from arena_tournaments.store.logs import Logs
 
 T = TypeVar("T")
@@ -96,6 +101,32 @@ class Client:
 
     def logs(self, entrant: str | None = None, everything: bool = False) -> list[Logs]:
         return self.ask(server_messages.GetLogs(VERSION, entrant, everything), list[Logs])
+
+    def uploads(self) -> list[Upload]:
+        return self.ask(server_messages.GetUploads(VERSION), list[Upload])
+
+    def rerun(
+        self, match: str, given: Given | None, hosts: Hosts, host: Host
+    ) -> tuple[Transcript, Rerun]:
+        """Run the holder's agent here on what it saw in a match, or run the agent `given`."""
+        asked = server_messages.GetTranscript(VERSION, match[:64])
+        transcript, packed = self.ask(asked, tuple[Transcript, bytes | None])
+        entrant = transcript.entrant
+        if given is not None and given != self.contest.name:
+            entrant, blobs = self.entrant(given)
+        elif entrant.source.kind == "remote":
+            raise InputError("the server has no code of a remote agent. Name its file after MATCH.")
+        else:
+            blobs = {entrant.source.content: packed} if packed else {}
+        return transcript, rerun(
+            transcript, self.conditions(host), entrant, hosts, blobs.__getitem__
+        )
+
+    def conditions(self, host: Host) -> Conditions:
+        """The contest's public conditions, for an agent that runs on this machine."""
+        about, times = self.contest, TimeLimits(**self.contest.limits)
+        name = self.arena().name
+        return Conditions(name, about.version, about.rules, times, host, resources=self.resources())
 
     def arena(self) -> Arena[Any]:
         """The contest's arena, as it is installed here."""

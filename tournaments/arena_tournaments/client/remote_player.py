@@ -12,7 +12,6 @@ from types import NoneType
 
 from msgspec import Raw, structs
 
-from arena.definition import TimeLimits
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs
 from arena.entrants.syntax import Given
@@ -80,12 +79,8 @@ class RemotePlayer:
 
     def _prepare(self, client: Client, given: Given, host: Host) -> None:
         """An agent that does not even load must not replace the player's last one."""
-        about = client.contest
         self._entrant, self._blobs = client.entrant(given)
-        times = TimeLimits(**about.limits)
-        self._terms = Conditions(
-            about.arena, about.version, about.rules, times, host, resources=client.resources()
-        )
+        self._terms = client.conditions(host)
         if self._entrant.source.is_program:
             try:
                 self._hosts.build(self._terms, self._entrant, self._blobs.__getitem__)

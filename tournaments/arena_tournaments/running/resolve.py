@@ -44,10 +44,7 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
     arena = registry().arenas[request.options.arena]
     name = request.options.format or arena.format
     format = format_class(name)
-    for key in request.options.format_options:
-        if key not in format.options_type.__struct_fields__:
-            owner = option_owners()[key]
-            raise InputError(f"option {key} belongs to the format {owner}, not to {name}")
+    checked_format_options(request.options, name)
     request = format.complete(arena, request)
     options, entries = request.options, [*request.entrants, *request.house]
     size = options.resources().submission
@@ -60,7 +57,6 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         entrants += (own := variants(given, values, number, len(entrants)))
         labels = {each.number: typed.label for each, typed in zip(own, given, strict=True)}
         points.append(Point(values, _swept_conditions(arena, options, values), labels))
-    format_options = plain(convert(options.format_options, format.options_type, "option"))
     stated = {label: path for label, path in paths.items() if path}
     return Settings(
         conditions=points[0].conditions if points else resolve_conditions(arena, options),
@@ -70,11 +66,22 @@ def resolve_settings(request: Request, blobs: Blobs) -> Settings:
         seed=options.seed or secrets.token_hex(16),
         entrants=tuple(entrants),
         points=tuple(points),
-        format_options=format_options,
+        format_options=checked_format_options(options, name),
         paths=stated,
         class_list=class_list_for(stated),
         trusted=request.trust,
     )
+
+
+def checked_format_options(options: Options, name: str) -> dict[str, Any]:
+    """The options of the format with this name, with its defaults. Another's are refused."""
+    kind = format_class(name).options_type
+    for key in options.format_options:
+        if key not in kind.__struct_fields__:
+            owner = option_owners()[key]
+            raise InputError(f"option {key} belongs to the format {owner}, not to {name}")
+    checked: dict[str, Any] = plain(convert(options.format_options, kind, "option"))
+    return checked
 
 
 def stated_path(entry: Entry) -> str | None:

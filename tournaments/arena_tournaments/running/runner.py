@@ -64,7 +64,11 @@ def prepare(request: Request) -> Path:
     check_playable(settings, blobs.__getitem__, request.trust)
     if request.options.cluster:
         make_pool(settings, cluster=request.options.cluster).close()
-    out = request.options.out
+    return create(settings, blobs, request.options.out)
+
+
+def create(settings: Settings, blobs: Blobs, out: str | None) -> Path:
+    """Make a results file at `out`, or else under a default name."""
     for path in [Path(out)] if out else default_paths(settings.conditions.arena, ".db"):
         try:
             create_results(path, settings, blobs)

@@ -96,7 +96,7 @@ def open_contest(
         )
     with ContestStore(path) as store:
         store.put(
-            settings=structs.replace(settings, entrants=()),
+            settings=structs.replace(settings, entrants=(), class_list=stored.class_list),
             practice_seed=store.get("practice_seed") or secrets.randbits(63),
         )
         store.drop_unfinished()

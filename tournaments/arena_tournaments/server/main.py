@@ -19,11 +19,13 @@ from arena_protocols.tickets import Address
 from arena_protocols.zmq.listener import Listener
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.running.pool import Pool, Workers, cores
+from arena_tournaments.server.closing import parse_closing, spell_time
 from arena_tournaments.server.contest import contest_settings, lock_folder, open_contest
 from arena_tournaments.server.keys import Keyring
 from arena_tournaments.server.ladder.match_threads import play_local_matches, play_remote_matches
 from arena_tournaments.server.ladder.scheduler import Scheduler
-from arena_tournaments.server.service import Service
+from arena_tournaments.server.service import Service, now
+from arena_tournaments.server.storage import EVERYONE
 from arena_tournaments.server.uploads import obstacle_to_uploads
 from arena_tournaments.server.zmq.event_loop import Loop
 from arena_tournaments.server.zmq.gateway import Gateway
@@ -48,11 +50,14 @@ def serve(
     tables: int = TABLES,
     field: bool = True,
     web: ServeOptions | None = None,
+    closes: str | None = None,
 ) -> None:
     """Run a contest until Ctrl-C or SIGTERM. The process must then end, and its workers with it.
 
     Matches under way are dropped, as they would be by a crash, and drawn again after a restart.
+    Without `closes`, the closing time stays as it was.
     """
+    closing_time = parse_closing(closes) if closes is not None else None
     blobs: Blobs = {}
     path = folder / SERVER_RESULTS
     settings = contest_settings(request, blobs, field and not path.exists())
@@ -64,6 +69,8 @@ def serve(
         stack.callback(listener.close)
         store = stack.enter_context(open_contest(folder, settings, blobs, keyring.names()))
         keyring.set_addresses(*addresses)
+        if closes is not None:
+            store.set_closing(EVERYONE, closing_time)
 
         stop, terms = _prepare_process(), settings.conditions
         loop, scheduler = stack.enter_context(closing(Loop())), Scheduler(path)
@@ -75,6 +82,10 @@ def serve(
             from arena_tournaments.web.listen import serving
 
             log.info("The site is at %s", stack.enter_context(serving(path, web, service)))
+        if moment := store.closes():
+            log.info(
+                "Uploads %s at %s.", "closed" if moment < now() else "close", spell_time(moment)
+            )
         log.info("Serving %s on %s, from %s.", terms.arena, addresses[0], folder)
         if obstacle := obstacle_to_uploads(terms):
             log.warning("This server takes no uploads: %s.", obstacle)

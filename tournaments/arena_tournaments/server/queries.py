@@ -8,6 +8,9 @@ from typing import Any
 
 from msgspec import Raw, structs
 
+from arena.errors import InputError
+from arena.match.debug import seat_to_debug
+from arena.match.transcript import Transcript, transcribe
 from arena_protocols import server_messages
 from arena_protocols.codec import Decoder, encode
 from arena_tournaments.feed import Query
@@ -74,6 +77,16 @@ class ResultQueries:
             if all(each.label != label for each in reader.entrants().values()):
                 return []
             return list(deque(selected_logs(reader, label, everything), MOST_LOGS))
+
+    def transcript(self, label: str, match: str) -> tuple[Transcript, bytes | None]:
+        """What a player's own seat was told in a match, with its files if it was an upload."""
+        with Reader(self._path) as reader:
+            record = reader.record(reader.find(match))
+            if (seat := seat_to_debug(record, label)) is None:
+                raise InputError(f"your agent had no seat in match {record.id}")
+            transcript = transcribe(record, seat, reader.blob)
+            source = transcript.entrant.source
+            return transcript, reader.blob(source.content) if source.kind == "submission" else None
 
     def _summary(self) -> object:
         with Reader(self._path) as reader:

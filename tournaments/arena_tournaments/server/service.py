@@ -189,6 +189,10 @@ class Service:
         match request:
             case server_messages.GetUploads():
                 answer = self.uploads(holder)
+            case server_messages.GetTranscript():
+                with self._metered(holder):
+                    name = self._own_name(holder, "transcripts")
+                    answer = self._queries.transcript(name, request.match)
             case server_messages.GetLogs():
                 self._own_name(holder, "logs", request.entrant)
                 answer = self.logs(holder, request.everything)

@@ -9,10 +9,12 @@ from arena import limits
 from arena.checks.agent import Verdict
 from arena.entrants.entrant import Entrant
 from arena.entrants.source import Blobs, Source
-from arena.errors import InputError
+from arena.entrants.submission import unpack, write_files
+from arena.errors import InputError, unknown
 from arena.hosting.hosts import require_confinement
 from arena.plans.conditions import Conditions
 from arena_protocols.server_messages import Connect, Submit
+from arena_tournaments.course.folders import new_folder
 from arena_tournaments.formats.ladder import LADDERS
 from arena_tournaments.formats.seating import seat_range, usual_seats
 from arena_tournaments.server.keys import Holder, Keyring
@@ -36,6 +38,25 @@ def obstacle_to_uploads(terms: Conditions) -> str | None:
     except InputError:
         return "its machine cannot confine agents"
     return None
+
+
+def read_uploads(folder: Path, player: str | None = None) -> list[Upload]:
+    """Give the organiser every upload, or one player's."""
+    with ContestReader(folder) as reader:
+        if reader.settings().kind != "server":
+            raise InputError(f"{folder} holds a tournament, and only a server takes uploads")
+        everything = reader.uploads()
+    if player is not None and player not in (players := {each.player for each in everything}):
+        raise unknown("player with an upload", player, players)
+    return [each for each in everything if player in (None, each.player)]
+
+
+def write_upload(folder: Path, upload: Upload, target: Path) -> None:
+    """Write an upload's files to a new folder. Nothing is run."""
+    if not upload.content:
+        raise InputError(f"that upload could not be unpacked: {upload.verdict.failure}")
+    with ContestReader(folder) as reader, new_folder(target) as draft:
+        write_files(unpack(reader.blob(upload.content)), draft)
 
 
 class Uploads:

@@ -53,7 +53,7 @@ def write_csv(reader: Reader, stream: TextIO, everything: bool = False) -> None:
         }
         theirs = "entrant", *fixed[len(COLUMNS) :]
         columns = [*fixed, *sorted(names), *usage]
-        _write(stream, columns, _rows(reader, everything, metrics), theirs)
+        write_table(stream, columns, _rows(reader, everything, metrics), theirs)
 
 
 def write_standings(
@@ -96,13 +96,13 @@ def write_standings(
                 email=member.email,
                 note=member.status(member.label in ranked or member.label in lacks),
             )
-    _write(stream, [*fixed, *sorted(names)], table, ["entrant", *about])
+    write_table(stream, [*fixed, *sorted(names)], table, ["entrant", *about])
 
 
-def _write(
+def write_table(
     stream: TextIO, columns: list[str], table: Iterable[dict[str, Any]], theirs: Sequence[str]
 ) -> None:
-    """`theirs` are the columns that may hold users' text."""
+    """Write CSV. `theirs` are the columns that may hold users' text."""
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(_as_text, columns))
     for row in table:

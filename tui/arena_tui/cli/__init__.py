@@ -15,6 +15,7 @@ from arena_tui.cli import (
     contest,
     course,
     listing,
+    player,
     reproduce,
     results,
     run,
@@ -83,8 +84,11 @@ def _drop_unwritten_output() -> None:
         contest.serve,
         contest.invite,
         contest.revoke,
-        contest.submit,
-        contest.connect,
+        contest.extend,
+        contest.final,
+        player.submit,
+        player.connect,
+        player.uploads,
     ],
 )
 @click.version_option(package_name="arena-testbed")

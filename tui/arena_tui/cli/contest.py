@@ -1,5 +1,6 @@
-"""Commands for a contest: the organiser's, on the server, and the players', by ticket."""
+"""Commands for a contest: those of its organiser, on the server's machine."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import click
 
 from arena_tui.cli import options, site
+from arena_tui.cli.format_options import FormatCommand
+from arena_tui.cli.watch import watch_option
 
 
 def _address(context: click.Context, option: click.Parameter, text: str | None) -> Any:
@@ -30,7 +33,7 @@ _folder = partial(
 )
 
 
-def _show_news() -> None:
+def show_news() -> None:
     """Send the log of a long-running command to standard error."""
     import logging
 
@@ -62,8 +65,14 @@ def _show_news() -> None:
     callback=_address,
     help="What tickets carry.  [default: where it listens]",
 )
+@click.option(
+    "--closes",
+    metavar="TIME",
+    help="When uploads end, such as '2031-05-30 18:00 Europe/Paris', or never.  "
+    "[default: as before, or never]",
+)
 @click.option("--no-field", is_flag=True, help="Start without the arena's own agents.")
-@click.option("--seeds", type=int, metavar="N", help="On how many seeds every pair meets.")
+@click.option("--seeds", type=int, metavar="N", help="On how many seeds the standings rest.")
 @options.rules
 @click.option("--format", metavar="F", help="round-robin or solo.  [default: the arena's]")
 @options.seating
@@ -85,6 +94,7 @@ def serve(
     folder: Path | None,
     bind: Any,
     address: Any,
+    closes: str | None,
     no_field: bool,
     tables: int,
     **given: Any,
@@ -103,22 +113,66 @@ def serve(
     from arena_tournaments.server import main
     from arena_tournaments.settings.options import make_request
 
-    _show_news()
+    show_news()
     request = make_request(arena, entrants, given)
     main.serve(
-        request, folder, bind=bind, address=address, tables=tables, field=not no_field, web=web
+        request,
+        folder,
+        bind=bind,
+        address=address,
+        tables=tables,
+        field=not no_field,
+        web=web,
+        closes=closes,
     )
 
 
 @click.command()
-@click.argument("name")
+@click.argument("name", required=False)
 @_folder()
 @click.option("--spectator", is_flag=True, help="A ticket that only watches. Many may share it.")
-def invite(name: str, folder: Path, spectator: bool) -> None:
+@click.option(
+    "--roster",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Invite everyone in this CSV file, and print their tickets as CSV.",
+)
+def invite(name: str | None, folder: Path, spectator: bool, roster: Path | None) -> None:
     """Print a new ticket. Its holder plays under NAME."""
-    from arena_tournaments.server.tickets import invite
+    from arena_tournaments.server import tickets
+    from arena_tournaments.store.export import write_table
+    from arena_tui.cli.output import remark
 
-    click.echo(invite(folder, name, spectator).text())
+    if (name is None) == (roster is None) or (roster and spectator):
+        raise click.UsageError("Give NAME, or else --roster for a list of players.")
+    if roster is None:
+        click.echo(tickets.invite(folder, str(name), spectator).text())
+        return
+    invited, earlier = tickets.invite_roster(folder, roster)
+    rows = [
+        {"name": member.label, "id": member.id, "email": member.email, "ticket": ticket.text()}
+        for member, ticket in invited
+    ]
+    write_table(sys.stdout, ["name", "id", "email", "ticket"], rows, ["name", "id", "email"])
+    if earlier:
+        remark(f"Invited before, and so not again: {', '.join(earlier)}")
+
+
+@click.command()
+@click.argument("name")
+@click.argument("time", required=False)
+@_folder()
+@click.option("--cancel", is_flag=True, help="End NAME's extension.")
+def extend(name: str, time: str | None, folder: Path, cancel: bool) -> None:
+    """Let NAME upload until TIME, which is later than the close."""
+    from arena_tournaments.server import tickets
+    from arena_tournaments.server.closing import spell_time
+    from arena_tui.cli.output import remark
+
+    if bool(time) == cancel:
+        raise click.UsageError("Give TIME or --cancel.")
+    if closes := tickets.extend(folder, name, time):
+        remark(f"The contest closes for {name} at {spell_time(closes)}.")
 
 
 @click.command()
@@ -131,40 +185,42 @@ def revoke(name: str, folder: Path, withdraw: bool) -> None:
     from arena_tui.cli.output import remark
 
     revoke(folder, name, withdraw)
-    remark(f"Revoked {name}'s ticket{', and withdrew their agent' * withdraw}.")
+    remark(f"Revoked {name}'s ticket{', and withdrew their agent' if withdraw else ''}.")
 
 
-@click.command()
-@click.argument("entrant")
-@options.ticket(required=True)
-def submit(entrant: str, ticket: str) -> None:
-    """Upload an agent. If it passes the server's check, it replaces your last one."""
-    from arena_tournaments.client.connection import Client
-    from arena_tui.cli.check import show_verdict
-    from arena_tui.cli.output import say
+@click.command(cls=FormatCommand)
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+@click.option(
+    "--top", type=click.IntRange(1), metavar="K", help="Only the ladder's best K uploads."
+)
+@click.option("--format", metavar="F", help="Such as knockout.  [default: the contest's]")
+@click.option("--with-field", is_flag=True, help="The server's built-in entrants play too.")
+@click.option("--seeds", type=int, metavar="N", help="How many seeds.  [default: the contest's]")
+@click.option("--seats", type=int, metavar="K", help="Seats in a match.")
+@options.against
+@options.seed
+@options.workers
+@options.cluster
+@options.out
+@watch_option
+@options.as_json
+def final(
+    folder: Path, top: int | None, with_field: bool, watch: bool, as_json: bool, **given: Any
+) -> None:
+    """Play a contest's current uploads on fresh seeds, into an ordinary results file.
 
-    with Client(ticket) as client:
-        verdict, about = client.submit(entrant), client.contest
-    show_verdict(about.name, verdict)
-    if verdict.failure:
-        say("It has not entered. Whatever you entered before plays on.")
-        raise SystemExit(1)
-    say(f"It has entered {about.arena} as {about.name}.")
+    The rules and limits are the contest's. A knockout is seeded by the ladder.
+    """
+    from arena_tournaments import Results, resume
+    from arena_tournaments.server.final import prepare_final
+    from arena_tui.cli.output import progress_bar, remark
+    from arena_tui.cli.run import play
 
+    pool = {"workers": given["workers"], "cluster": given["cluster"]}
 
-@click.command()
-@click.argument("entrant")
-@options.ticket(required=True)
-@options.host
-def connect(entrant: str, ticket: str, host: Any) -> None:
-    """Play from this machine, until Ctrl-C. The agent's code stays here."""
-    from contextlib import suppress
+    def qualify(path: Path) -> Results:
+        remark(f"The qualifying tournament's results are in {path}")
+        with progress_bar() as progress:
+            return resume(path, progress=progress, **pool)
 
-    from arena.hosting.hosts import Hosts
-    from arena_tournaments.client.remote_player import RemotePlayer
-    from arena_tui.cli.output import say
-
-    _show_news()
-    with Hosts() as hosts, suppress(KeyboardInterrupt):
-        player = RemotePlayer(ticket, hosts, lambda text: say(text.removesuffix("\n")))
-        player.play(entrant, host or "auto")
+    play(prepare_final(folder, given, qualify, remark, top, with_field), as_json, watch, **pool)

@@ -178,6 +178,8 @@ def show_logs(groups: Iterable[Logs], path: Path | None) -> None:
                 say("\n".join(f"  {line}" for line in entry.log.rstrip("\n").split("\n")))
             if entry.fault and entry.match and path:
                 say(f"Rerun it with: {command('debug', path, entry.match, group.label)}")
+            elif entry.fault and entry.match:
+                say(f"With ARENA_TICKET set, rerun it with: {command('debug', entry.match)}")
             say("")
         if group.left_out:
             say(f"{group.label} has {group.left_out:,} more logs; --all shows them.\n")
