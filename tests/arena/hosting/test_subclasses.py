@@ -43,7 +43,7 @@ def test_a_misspelt_method_is_named_with_the_hook_that_it_missed(name, hook):
 
 
 def test_outside_a_check_it_still_plays_and_its_log_has_the_warning():
-    Path("mine.py").write_text(HEAD + with_method("reveiw"))
+    Path("mine.py").write_text(HEAD + with_method("reviev"))
     seat = play("appraisal", ["mine.py", "honest"], rules={"steps": 2}, host="auto").seats[0]
     assert seat.fault is None
     assert "Did you mean `review`?" in seat.log
