@@ -14,6 +14,7 @@ from arena.scene import Scene, Series
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.store.logs import Logs
+from arena_tournaments.views.bracket import Tie
 
 
 class LostError(StoppedError):
@@ -68,6 +69,8 @@ class State(Struct):
     """This is `server` for a contest."""
     provisional: list[Provisional] = []
     """A contest's entrants that have no rank yet, with what they lack."""
+    bracket: list[list[Tie]] = []
+    """A knockout's ties, round by round, as far as the round under way."""
 
 
 class Query(Struct, frozen=True):

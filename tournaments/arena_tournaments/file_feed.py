@@ -202,6 +202,7 @@ class FileFeed:
             played=int(np.count_nonzero((scores["seat"] == 0) & (scores["round"] != SCREENING))),
             kind=settings.kind,
             provisional=ranking.provisional,
+            bracket=ranking.details.get("bracket", []),
         )
         self._ranked = state, ranking
         return self._ranked

@@ -1,7 +1,6 @@
 """A `Grid`, a `Graph` and `Shapes` as SVG."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from rich.cells import cell_len
 from arena.scene import Graph, Grid, Mark, Node, Path, Point, Shapes
 from arena_tournaments.report.markup import escape, ink, scrolling
 from arena_tournaments.report.plots import stretched_path
+from arena_tournaments.views.bracket import badge_of, is_bracket
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.geometry import Axis, around_marks
 from arena_tournaments.views.numbers import depths
@@ -126,7 +126,7 @@ def _least_width(places: NDArray[np.float64], widths: NDArray[np.int64]) -> int:
 
 
 def _edges(graph: Graph, places: list[list[float]]) -> Iterator[str]:
-    if _is_bracket(graph):
+    if is_bracket(graph):
         for edge in graph.edges:
             (x1, y1), (x2, y2) = places[edge.source], places[edge.target]
             middle = (x1 + x2) / 2
@@ -140,16 +140,6 @@ def _edges(graph: Graph, places: list[list[float]]) -> Iterator[str]:
             f'stroke-width="{0.5 + 1.5 * abs(edge.weight) / strongest:.1f}" '
             f'x1="{x1:.1f}%" y1="{y1:.1f}%" x2="{x2:.1f}%" y2="{y2:.1f}%"/>'
         )
-
-
-def _is_bracket(graph: Graph) -> bool:
-    """Whether pairs of nodes lead on, from left to right, to a single one."""
-    sources, nodes = {edge.source for edge in graph.edges}, graph.nodes
-    return (
-        len(sources) == len(graph.edges) == len(nodes) - 1
-        and set(Counter(edge.target for edge in graph.edges).values()) == {2}
-        and all(e.weight == 1 and nodes[e.source].x < nodes[e.target].x for e in graph.edges)
-    )
 
 
 def _counters(crowd: list[Mark], badges: Badges) -> str:
@@ -181,10 +171,7 @@ def _at(left: float, top: float, markup: str) -> str:
 
 def _toned(kind: str, thing: Mark | Node | Path, badges: Badges) -> str:
     """The class and the colour of a mark, a node or a path."""
-    badge = badges.seated(thing.seat)
-    if isinstance(thing, Node) and not badges.seats:
-        # Outside a match a node belongs to the entrant that it names, perhaps after a number.
-        badge = badges.named(thing.label) or badges.named(re.sub(r"^\d+ ", "", thing.label))
+    badge = badge_of(thing, badges) if isinstance(thing, Node) else badges.seated(thing.seat)
     if thing.tone == "alert":
         badge = None
     return f'class="{kind} {escape(thing.tone)}"{ink(badge)}'
