@@ -15,10 +15,11 @@ from arena.hosting.memory import available_memory
 from arena.hosting.sandbox.access_times import forget_reads
 from arena.hosting.sandbox.confine import prepare
 from arena.hosting.sandbox.ending import Ending, Exit
-from arena.hosting.sandbox.overuse import Holdings
+from arena.hosting.sandbox.overuse import Holdings, read_stat
 from arena.hosting.sandbox.policy import Policy
 from arena.hosting.sandbox.scratch import disk_is_full, erase, make_scratch, was_used
 
+_EXIT_CODE = 49
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM)
 
 WATCH_SECONDS = 0.05
@@ -80,6 +81,8 @@ class Children:
         child = self._children.pop(pid)
         killed = _is_killed(pid)
         peak = child.holdings.peak_so_far() if child.holdings else None
+        if child.holdings and not child.overuse:  # The match may be shorter than the watch's pace.
+            child.overuse = child.holdings.overuse()
         _kill(pid)
         try:
             ended = child.reap(pid)
@@ -150,11 +153,8 @@ def _kill(pid: int) -> None:
 
 def _is_killed(pid: int) -> bool:
     """Whether SIGKILL or SIGTERM has ended a process. Its streams close before it can be reaped."""
-    try:
-        with open(f"/proc/{pid}/stat", "rb", 0) as file:  # noqa: PTH123
-            return int(file.read().rpartition(b")")[2].split()[49]) in _FROM_OUTSIDE
-    except (OSError, IndexError):
-        return False
+    fields = read_stat(pid)
+    return len(fields) > _EXIT_CODE and int(fields[_EXIT_CODE]) in _FROM_OUTSIDE
 
 
 def _describe(status: int, confined: bool) -> str:

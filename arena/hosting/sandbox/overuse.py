@@ -19,8 +19,11 @@ MAP_LOOKS, MAP_CPU_SECONDS = 40, 0.1
 and otherwise after this many looks or this much of the process's CPU time."""
 
 _ENDED = (ProcessLookupError, FileNotFoundError, PermissionError)
+_FORKED_BUT_NOT_EXECUTED = 0x40
 _NAMES = b"RssAnon", b"VmSwap", b"VmPTE", b"VmSize", b"VmData", b"Threads"
-_FIELD = re.compile(rb"\n(RssAnon|VmSwap|VmPTE|VmSize|VmData|VmHWM|Threads):\s+(\d+)")
+_FIELD = re.compile(
+    rb"\n(RssAnon|RssFile|RssShmem|VmSwap|VmPTE|VmSize|VmData|VmHWM|Threads):\s+(\d+)"
+)
 
 
 class Status(NamedTuple):
@@ -31,18 +34,29 @@ class Status(NamedTuple):
     mapped: int
     """Its mappings of files and shared memory, and the address space that it only reserves."""
     threads: int
+    peak: int = 0
+    """The most that it has had resident, less the files and shared memory that are so now."""
 
 
 def read_status(pid: int) -> Status:
     """A process that has ended has nothing."""
     fields = _read_fields(pid)
     anonymous, swapped, tables, size, data, threads = (int(fields.get(n, 0)) for n in _NAMES)
-    return Status(1024 * (anonymous + swapped + tables), 1024 * (size - data), threads)
+    peak, files, shared = (int(fields.get(n, 0)) for n in (b"VmHWM", b"RssFile", b"RssShmem"))
+    held, mapped = anonymous + swapped + tables, size - data
+    return Status(1024 * held, 1024 * mapped, threads, 1024 * (peak - files - shared))
 
 
 def peak_memory(pid: int) -> int | None:
     """The peak of a living process since it last executed a program."""
     return 1024 * int(_read_fields(pid).get(b"VmHWM", 0)) or None
+
+
+def read_stat(pid: int) -> list[bytes]:
+    """The fields of a process's stat file from its state on, or none if it has gone."""
+    with suppress(OSError), open(f"/proc/{pid}/stat", "rb", 0) as file:  # noqa: PTH123
+        return file.read().rpartition(b")")[2].split()
+    return []
 
 
 def _read_fields(pid: int) -> dict[bytes, bytes]:
@@ -57,7 +71,7 @@ class Holdings:
     def __init__(self, pid: int, scratch: Path, policy: Policy) -> None:
         self._pid, self._scratch, self._policy = pid, scratch, policy
         # A forked agent shares the memory of its parent, which depends on who else has played.
-        start = Status(0, 0, 0) if policy.executable else read_status(pid)
+        start = read_status(pid)
         self._inherited, self._mapped = start.held, start.mapped
         self.held = 0
         """The bytes of memory at the last look."""
@@ -74,13 +88,14 @@ class Holdings:
         self._looks += 1
         if self._cpu == cpu_before and self._looks < MAP_LOOKS and not self._policy.processes:
             return None  # It has not run since the last look.
+        self._notice_exec()
         pids = _group(self._pid) if self._policy.processes else [self._pid]
         statuses = [read_status(pid) for pid in pids]
         if any(status.threads > 1 and not status.mapped for status in statuses):
             # Such a process hides its memory and its files. It also looks so as it dies.
             pids = [_living_thread(pid) for pid in pids]
             statuses = [read_status(pid) for pid in pids]
-        held, mapped, threads = map(sum, zip(Status(0, 0, 0), *statuses, strict=True))
+        held, mapped, threads, _ = map(sum, zip(Status(0, 0, 0), *statuses, strict=True))
         if threads > limits.THREADS:
             return f"it started over {limits.THREADS} threads, the limit"
         is_due = self._looks >= MAP_LOOKS or self._cpu - self._cpu_at_map > MAP_CPU_SECONDS
@@ -88,9 +103,19 @@ class Holdings:
             self._mapped, self._looks, self._cpu_at_map = mapped, 0, self._cpu
             self._read_maps(pids)
         self.held = held - self._inherited
-        if self.held + self._shared_mappings * resources.shared_mapping > resources.memory:
+        # With the peak, it is no matter of luck whether a look falls on a brief excess.
+        peak = max((status.peak for status in statuses), default=0) - self._inherited
+        shared = self._shared_mappings * resources.shared_mapping
+        if max(self.held + shared, peak) > resources.memory:
             return f"it held over {limits.in_mib(resources.memory)} of memory, the limit"
         return self.overuse_of_disk(pids) if was_used(self._scratch) else None
+
+    def _notice_exec(self) -> None:
+        """A program gives up the memory that it inherited when it is executed."""
+        if self._inherited and self._policy.executable:
+            fields = read_stat(self._pid)
+            if fields and not int(fields[6]) & _FORKED_BUT_NOT_EXECUTED:
+                self._inherited = 0
 
     def peak_so_far(self) -> int | None:
         """The peak memory of a living program. What its parent hears includes the time before."""

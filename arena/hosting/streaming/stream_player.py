@@ -137,14 +137,14 @@ class StreamPlayer(Player):
         return answer
 
     def _action(self, observation: Any) -> Any:
-        answer, self._answer = self._answer, None
-        if answer is None:
-            assert self._trouble
-            raise self._trouble
+        answer: Any = self.reply(observation)
         return answer.action
 
     def close(self) -> None:
         self._end()
+        if self.fault is None and self._ending and self._ending.overused:
+            self._trouble = self._trouble or FaultError("exit", self._ending.cause)
+            self.blame(self._trouble, "finish")
 
     def check_machine(self) -> None:
         if ending := self._ending:

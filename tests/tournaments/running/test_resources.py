@@ -50,11 +50,12 @@ def test_a_wrong_size_is_refused(workspace, option, message):
     ("body", "option"),
     [
         ("self.kept = np.ones(100 << 20, np.uint8)", "memory"),
+        ("np.ones(100 << 20, np.uint8)", "memory"),
         ("for name in 'abcde': open(name, 'wb').write(bytes(20 << 20))", "scratch"),
     ],
 )
-def test_a_lower_limit_binds(write_agent, body, option):
-    agent = write_agent(f"{body}\ntime.sleep(60)")
+def test_a_lower_limit_binds_however_short_the_match(write_agent, body, option):
+    agent = write_agent(body)
     results = run("dilemma", [agent, "random"], **QUICK, **{option: "64MiB"})
     assert list(faults(results)) == ["exit"]
     with Reader(results.path) as reader:

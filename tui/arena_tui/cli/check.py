@@ -11,7 +11,7 @@ from arena_tui.cli import options
 
 if TYPE_CHECKING:
     from arena.checks.agent import Verdict
-    from arena.definition import TimeLimits
+    from arena.plans.conditions import Conditions
     from arena_tournaments.course.check import ClassCheck
 
 
@@ -52,14 +52,14 @@ def check(
     if as_json:
         print_json(_document(found))
     elif len(found.entrants) == 1:
-        show_verdict(found.entrants[0].label, found.entrants[0].verdict, found.conditions.limits)
+        show_verdict(found.entrants[0].label, found.entrants[0].verdict, found.conditions)
     else:
         _show_class(found)
     if any(each.verdict.failure for each in found.entrants):
         raise SystemExit(1)
 
 
-def show_verdict(label: str, verdict: "Verdict", limits: "TimeLimits | None" = None) -> None:
+def show_verdict(label: str, verdict: "Verdict", terms: "Conditions | None" = None) -> None:
     from arena.records.usage import describe_usage
     from arena_tui.cli.output import say
 
@@ -70,7 +70,8 @@ def show_verdict(label: str, verdict: "Verdict", limits: "TimeLimits | None" = N
         if verdict.log:
             say(verdict.log.rstrip("\n"))
     if verdict.usage:
-        say(f"used  {describe_usage([verdict.usage], limits)}")
+        limits = (terms.limits, terms.resources) if terms else ()
+        say(f"used  {describe_usage([verdict.usage], *limits)}")
     for remark in verdict.remarks:
         say(f"note  {label}: {remark}")
 
