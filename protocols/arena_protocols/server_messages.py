@@ -53,6 +53,10 @@ class GetStandings(Request, tag="standings"):
     """Answered with what `arena standings --json` prints."""
 
 
+class GetRatings(Request, tag="ratings"):
+    """Answered with the ratings, the cycles and the remarks on them."""
+
+
 class GetLogs(Request, tag="logs"):
     """The holder's own."""
 
@@ -112,7 +116,7 @@ class Response(Message):
     message: Raw
 
 
-Viewing = GetStandings | GetState | GetMatches | GetMatch | GetEntrant | GetLive
+Viewing = GetStandings | GetRatings | GetState | GetMatches | GetMatch | GetEntrant | GetLive
 Reading = Viewing | GetLogs | GetUploads | GetTranscript
 FromClient = About | Submit | Connect | Reading | Part | Present | Response
 

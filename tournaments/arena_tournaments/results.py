@@ -6,7 +6,9 @@ from typing import Any
 
 from msgspec import Struct, convert, structs, to_builtins
 
+from arena.errors import InputError
 from arena.scene import Scene
+from arena.text import counted
 from arena_tournaments.formats.compare import Comparison
 from arena_tournaments.formats.evolution import Population
 from arena_tournaments.ranking.pairwise import Pairwise
@@ -27,6 +29,8 @@ class PointResults(Struct):
 
 
 class Results(Struct):
+    """They stand for their file wherever a path is asked for, and a notebook shows them."""
+
     arena: str
     seed: str | None
     matches: int
@@ -49,6 +53,23 @@ class Results(Struct):
     """What the format adds to `--json`, as plain data. The properties below give it typed."""
     provisional: list[Provisional] = []
     """A contest's entrants that have no rank yet, with what they lack."""
+
+    def __fspath__(self) -> str:
+        if self.path is None:
+            raise InputError("these results came from a server, so their file is not here")
+        return os.fspath(self.path)
+
+    def _repr_html_(self) -> str:
+        from arena_tournaments.notebook.tables import results_html
+
+        return results_html(self)
+
+    @property
+    def heading(self) -> str:
+        matches = counted(self.matches, "match", "matches")
+        so_far = "" if self.finished else " so far"
+        seed = f", seed {self.seed}" if self.seed else ""
+        return f"{self.arena}: {matches}{so_far}{seed}, digest {self.digest[:12]}"
 
     @property
     def points(self) -> list[PointResults]:

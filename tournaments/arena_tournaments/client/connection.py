@@ -26,6 +26,7 @@ from arena_protocols.tickets import Ticket
 from arena_protocols.zmq.connection import Connection, DeniedError
 from arena_protocols.zmq.sockets import UnreachableError
 from arena_tournaments.feed import LostError
+from arena_tournaments.rating.rate import Ratings
 from arena_tournaments.results import Results
 from arena_tournaments.server.storage import Upload
 from arena_tournaments.store.logs import Logs
@@ -98,6 +99,9 @@ class Client:
 
     def standings(self) -> Results:
         return self.ask(server_messages.GetStandings(VERSION), Results)
+
+    def ratings(self) -> Ratings:
+        return self.ask(server_messages.GetRatings(VERSION), Ratings)
 
     def logs(self, entrant: str | None = None, everything: bool = False) -> list[Logs]:
         return self.ask(server_messages.GetLogs(VERSION, entrant, everything), list[Logs])

@@ -18,6 +18,7 @@ from arena_tournaments.file_feed import FileFeed
 from arena_tournaments.live.folder import LiveFolder
 from arena_tournaments.results import summarise
 from arena_tournaments.store.logs import Logs, selected_logs
+from arena_tournaments.store.rated import ratings
 from arena_tournaments.store.reader import Reader
 
 FRESH_SECONDS = 0.5
@@ -52,6 +53,7 @@ class ResultQueries:
         self._path, self._feed = path, FileFeed(path, public=True)
         self._state = _Cached(self._feed.state, FRESH_SECONDS)
         self._standings = _Cached(self._summary, 0)
+        self._ratings = _Cached(lambda: ratings(path), 0)
         self._newest: dict[Query, _Cached] = {}
 
     def answer(self, own: str | None, request: server_messages.Viewing) -> Any:
@@ -62,6 +64,8 @@ class ResultQueries:
                 return server_messages.Update(number, _NIL if number == request.known else state)
             case server_messages.GetStandings():
                 return self._standings.get()
+            case server_messages.GetRatings():
+                return self._ratings.get()
             case server_messages.GetMatches():
                 return self._matches(_decode_query(request.query))
             case server_messages.GetMatch():

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from arena.records.usage import describe_usage
 from arena.scene import Matrix, Scene, Table
-from arena.text import counted, one_line, printable
+from arena.text import one_line, printable
 from arena_tournaments.course.remarks import Remark, remarks_on_results
 from arena_tournaments.ranking.pairwise import Pairwise
 from arena_tournaments.ranking.standings import Standing
@@ -73,10 +73,7 @@ def show_results(results: Results, as_json: bool) -> None:
     if as_json:
         print_json(results.document())
         return
-    seed = f", seed {results.seed}" if results.seed else ""
-    matches = counted(results.matches, "match", "matches")
-    so_far = "" if results.finished else " so far"
-    say(f"{results.arena}: {matches}{so_far}{seed}, digest {results.digest[:12]}\n")
+    say(f"{results.heading}\n")
     if results.verdict:
         show_standings(results.standings, ranked=False)
         say("\n" + "\n".join(results.verdict[:-1]))

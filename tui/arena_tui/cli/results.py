@@ -17,7 +17,10 @@ MISMATCHES_SHOWN = 20
 @options.ticket()
 @options.as_json
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row per entrant, for a mark sheet.")
-def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: bool) -> None:
+@click.option("--ratings", is_flag=True, help="Add ratings on the Elo scale, and any cycles.")
+def standings(
+    results: Path | None, ticket: str | None, as_json: bool, as_csv: bool, ratings: bool
+) -> None:
     """Show the standings and the pairwise table.
 
     RESULTS is a results file or a server's folder.
@@ -25,8 +28,10 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
     from arena_tournaments.results import summarise
     from arena_tournaments.settings.class_list import Member
     from arena_tournaments.store.export import write_standings
+    from arena_tournaments.store.rated import read_ratings
     from arena_tournaments.store.reader import Reader
     from arena_tui.cli.output import say
+    from arena_tui.cli.print_ratings import add_to_document, add_to_sheet, show_ratings
     from arena_tui.cli.print_results import show_results, show_to_organiser
 
     if as_json and as_csv:
@@ -37,10 +42,16 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
 
         with Client(ticket) as client:
             found = client.standings()
+            rated = client.ratings() if ratings else None
     else:
         assert results
-        with Reader(results) as reader:
+        with Reader(results) as reader, reader.snapshot():
+            rated = read_ratings(reader) if ratings else None
             found, class_list = summarise(reader), reader.settings().class_list
+    if rated and as_json:
+        add_to_document(found, rated)
+    if rated and as_csv:
+        add_to_sheet(found, rated)
     unranked = []
     if found.kind == "server" and not as_json:
         from arena_tournaments.server.tickets import unranked_players
@@ -52,6 +63,8 @@ def standings(results: Path | None, ticket: str | None, as_json: bool, as_csv: b
         (show_results if ticket else show_to_organiser)(found, as_json)
         if unranked:
             say(f"\nInvited, but with no agent on the ladder: {', '.join(unranked)}")
+        if rated and not as_json:
+            show_ratings(rated)
 
 
 @click.command()

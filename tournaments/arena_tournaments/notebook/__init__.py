@@ -1,0 +1,1 @@
+"""How results, ratings, findings and matches show themselves in Jupyter."""

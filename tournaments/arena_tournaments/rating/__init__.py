@@ -1,0 +1,1 @@
+"""Bradley-Terry ratings on the Elo scale, and the cycles that no ratings can describe."""
