@@ -56,8 +56,8 @@ def test_another_process_sees_each_frame_and_then_the_result(write_agent, worker
     assert load("run.db").digest == run("dilemma", ["defector", "mine.py"], **options).digest
 
 
-@pytest.mark.parametrize("host", ["confined", "process", "inline"])
-def test_hidden_state_shows_only_if_no_seat_can_reach_the_network(workspace, host):
+@pytest.mark.parametrize("option", ["--host=confined", "--trust=held", "--host=inline"])
+def test_hidden_state_shows_only_if_no_seat_can_reach_the_network(workspace, option):
     Path("held.py").write_text(HELD_FLOCKING)
     words = (
         "flocking",
@@ -68,14 +68,14 @@ def test_hidden_state_shows_only_if_no_seat_can_reach_the_network(workspace, hos
         "--workers=1",
         "--out=run.db",
     )
-    with subprocess.Popen([*ARENA, "run", *words, "--host", host]) as process:
+    with subprocess.Popen([*ARENA, "run", *words, option]) as process:
         try:
             eventually(Path("run.db").exists)
             match = frame_at(FileFeed("run.db"), 3)
         finally:
             process.kill()
     view, titles = match.view, [part.title for part in live_scene("flocking", match)]
-    if host == "confined":
+    if option == "--host=confined":
         assert len(view.frames[-1].snapshot["bodies"]) == 1 + len(view.labels)
         assert view.notes[view.labels.index("held")]["plan"][-1].value == 7
         assert "Members" in titles

@@ -4,6 +4,7 @@ import re
 import shutil
 import ssl
 import subprocess
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -108,7 +109,7 @@ def test_a_connection_in_clear_is_read_only_and_a_proxys_tls_counts(server):
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="there is no openssl on PATH")
-def test_the_site_can_have_its_own_tls(workspace):
+def test_a_first_player_enters_over_the_sites_own_tls_and_is_provisional(workspace, write_agent):
     words = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
     words += "-out cert.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
     subprocess.run(["openssl", *words.split()], check=True, capture_output=True)
@@ -119,6 +120,9 @@ def test_the_site_can_have_its_own_tls(workspace):
         visitor.sign_in(server.invite("cy"))
         assert visitor.address.startswith("https:")
         assert "<h1>cy</h1>" in visitor.page()
+        assert visitor.upload([("mine.py", Path(write_agent()).read_text())]).status == 303
+        link = eventually(lambda: re.search(r"entrant-cy-\w+\.html", visitor.send("").text))
+        assert "<small>provisional</small>" in visitor.send(link[0]).text
 
 
 def test_a_form_from_elsewhere_is_refused(server):

@@ -2,7 +2,6 @@
 
 import shutil
 import zipfile
-from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -10,7 +9,6 @@ import pytest
 
 from arena.catalogue.registry import registry
 from arena_tournaments import run
-from arena_tournaments.server.storage import EVERYONE, ContestStore
 from tests.tournaments.live.held import HELD_DILEMMA, held_run
 from tests.tournaments.server.contest import contest  # noqa: F401
 from tests.tournaments.web.sites import address_in, site_of
@@ -155,9 +153,8 @@ def sign_in(page, address, ticket):
 
 
 def test_players_upload_and_read_only_their_own_logs(page, contest, write_agent):  # noqa: F811
-    server = contest("dilemma", "defector", "--seeds", 1, "--set", "rounds=3", "--web", 0)
-    with ContestStore(server.folder) as store:
-        store.set_closing(EVERYONE, datetime(2200, 1, 1, tzinfo=UTC))
+    options = "--seeds=1", "--set=rounds=3", "--web=0", "--closes=2200-01-01T00:00Z"
+    server = contest("dilemma", "defector", *options)
     address, uploads = address_in(server.process.said()), page.locator(".uploads details")
     page.goto(address)
     expect(page.locator(".countdown")).to_contain_text("Closes in")

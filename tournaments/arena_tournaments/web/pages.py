@@ -17,6 +17,7 @@ from arena.errors import InputError
 from arena.scene import Scene, Table
 from arena.text import counted, printable
 from arena_tournaments.feed import Details, MatchLine, Page, Query, Replay, State
+from arena_tournaments.ranking.standings import Provisional, Standing
 from arena_tournaments.report.html import asset
 from arena_tournaments.report.markup import Html, labelled
 from arena_tournaments.report.replays import player_html, replay_html
@@ -149,7 +150,7 @@ class Pages:
 
     def entrant(self, key: str) -> str:
         label, state = self._label(key), self.state
-        lines = state.standings
+        lines: list[Standing | Provisional] = [*state.standings, *state.provisional]
         found = self.feed.matches(Query(entrant=label, limit=10 if self.is_live else 500))
         return self.render(
             "entrant.html",
