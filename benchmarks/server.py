@@ -155,6 +155,21 @@ def crowd() -> Iterator[Row]:
     yield Row(f"the same: growth of the server's {halfway:.0f} MiB, second half", growth, "MiB")
 
 
+def table_of_30() -> Row:
+    """A round has ten trials by default, so this plays one and multiplies."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            [*ARENA, "new", "appraisal", starter := f"{folder}/a.py"], capture_output=True
+        )
+        entrants = [f"student-{number}={starter}" for number in range(30)]
+        place = "--dir", f"{folder}/cup", "--bind", "127.0.0.1:0", "--seeds", 1, "--workers", 1
+        with running(*ARENA, "serve", "appraisal", *entrants, *place) as server:
+            while not load(f"{folder}/cup").standings:
+                time.sleep(0.5)
+            seconds = cpu_of(server.pid)
+    return Row("a round of an appraisal ladder of 30 confined starters, CPU", 10 * seconds, "s")
+
+
 def rows() -> Iterator[Row]:
     yield Row("the floor: one encrypted round trip", hop(), "µs")
     work = "a decision through the server, both ends"
@@ -165,4 +180,5 @@ def rows() -> Iterator[Row]:
     yield Row(f"{work}, examples/client.py", cost, "µs", 200, peers="remote")
     cost = decision(sys.executable, example.__file__, stalled=True)
     yield Row("the same, while a spectator leaves 20,000 answers unread", cost, "µs")
+    yield table_of_30()
     yield from crowd()

@@ -117,8 +117,8 @@ class Response(Message):
 
 
 Viewing = GetStandings | GetRatings | GetState | GetMatches | GetMatch | GetEntrant | GetLive
-Reading = Viewing | GetLogs | GetUploads | GetTranscript
-FromClient = About | Submit | Connect | Reading | Part | Present | Response
+Reading = About | Viewing | GetLogs | GetUploads | GetTranscript
+FromClient = Submit | Connect | Reading | Part | Present | Response
 
 
 class Reply(Message):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import signal
 import stat
 import sys
@@ -15,6 +16,7 @@ from arena.catalogue.registry import registry
 from arena.inputs.rules import public_rules, resolve_rules
 from arena.plans.conditions import Conditions
 from arena.plans.plan import decode_plan
+from arena_tournaments import load
 from arena_tournaments.client.connection import Client
 from arena_tournaments.feed import LostError, Query
 from arena_tournaments.server.spectating import TicketFeed
@@ -142,6 +144,17 @@ def test_a_killed_server_loses_nothing_and_its_players_come_back(contest, cli, w
     assert not any(line.faults for line in server.standings().values())
     assert "Reconnecting" in player.said()
     assert "Traceback" not in player.said() + server.process.said()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_stopped_servers_results_file_is_whole_by_itself(contest, cli, stop):
+    server = contest("dilemma", "cooperator", "defector", "tit-for-tat", "random", *SHORT)
+    server.rest()
+    cli("remove", server.folder, "random")
+    server.process.send_signal(stop)
+    assert server.process.wait(30) == 0
+    results = load(shutil.copy(server.folder / "results.db", "copy.db"))
+    assert (len(results.standings), results.matches) == (3, 3 * 2 * 2)
 
 
 def test_one_who_leaves_forfeits_that_match_alone(contest, write_agent):

@@ -104,7 +104,8 @@ class Ladder(Format[FormatOptions]):
         view = structs.replace(
             self.settings, entrants=shown, nonfinishers=tuple(numbers & settled.nonfinishers.keys())
         )
-        ranking = Ladder(view).rank_rows(rows, self._failed_rows(scores), metrics, None, weights)
+        failed = self._failed_rows(scores) if len(rows) else rows
+        ranking = Ladder(view).rank_rows(rows, failed, metrics, None, weights)
         labels = {line.entrant for line in ranking.standings}
         ranked = [each for each in shown if each.label in labels]
         ranking.numbers = {each.label: each.number for each in ranked}
@@ -145,6 +146,8 @@ class Ladder(Format[FormatOptions]):
         remarks = []
         if earlier or withdrawn or newcomers & self.entrants.keys():
             remarks.append(FIELD_CHANGED)
+        elif self.shape == "pairs" and settled.round < playing.number and not settled.format_1:
+            remarks.append("The local entrants have yet to meet each other on the newest seeds.")
         if earlier:
             remarks.append(f"Ranked on an earlier agent than their newest: {', '.join(earlier)}.")
         if len(settled.seeds) < self.settings.seeds:
@@ -205,16 +208,13 @@ class Ladder(Format[FormatOptions]):
             if not unmet:
                 return "nothing but the server's next update"
             matches = counted(sum(missing[label] for label in unmet), "match", "matches")
-            return f"{matches} against {', '.join(unmet) if len(unmet) < 4 else _many(unmet)}"
+            who = ", ".join(unmet) if len(unmet) < 4 else counted(len(unmet), "opponent")
+            return f"{matches} against {who}"
         if entrant.number not in state.round.field:
             return "a place in the next round"
         if (seeds := needed - len(np.unique(own["trial"]))) > 0:
             return f"{counted(seeds, 'seed')} of the round under way"
         return "the end of the round under way"
-
-
-def _many(labels: Sequence[str]) -> str:
-    return counted(len(labels), "opponent")
 
 
 def _played(rows: Scores, rival: Entrant, seeds: int) -> int:

@@ -125,7 +125,8 @@ class Service:
             return reader.closes(holder.name if holder else EVERYONE)
 
     def about(self, holder: Holder) -> server_messages.Contest:
-        terms, closes = self.terms, self.closes(holder)
+        with self._metered(holder):
+            terms, closes = self.terms, self.closes(holder)
         return server_messages.Contest(
             name=holder.name,
             spectator=holder.spectator,
@@ -187,6 +188,8 @@ class Service:
         """Give the encoded answer to any request of the protocol that changes nothing."""
         answer: object
         match request:
+            case server_messages.About():
+                answer = self.about(holder)
             case server_messages.GetUploads():
                 answer = self.uploads(holder)
             case server_messages.GetTranscript():

@@ -27,6 +27,8 @@ from arena_tournaments.server.zmq.wire import attempt, parse, reply
 
 TICK_SECONDS = 0.25
 MOST_WAITING = 256
+QUERY_THREADS = 4
+"""One ticket's slow request, such as a transcript, leaves the other threads to everyone else."""
 
 log = logging.getLogger("arena.server")
 
@@ -46,7 +48,7 @@ class Gateway:
         """By key, and then by route."""
         self._waiting: dict[str, list[tuple[bytes, server_messages.Reading]]] = defaultdict(list)
         """Each ticket's requests. Only the first is being answered, so that tickets take turns."""
-        self._query_thread = ThreadPoolExecutor(1, "queries")
+        self._query_threads = ThreadPoolExecutor(QUERY_THREADS, "queries")
         service.on_entry.append(lambda entrant: loop.soon(self._on_entry, entrant))
 
     def run(self, stop: threading.Event, on_tick: Callable[[], object]) -> None:
@@ -64,7 +66,7 @@ class Gateway:
                     log.warning("A connection is cut off, since its message does not end.")
                 on_tick()
             self._loop.turn(tick - moment)
-        self._query_thread.shutdown(cancel_futures=True)
+        self._query_threads.shutdown(cancel_futures=True)
 
     def _receive(self) -> None:
         if arrival := self._listener.receive():
@@ -130,8 +132,6 @@ class Gateway:
                 if session is None or session.route != route:
                     raise RefusalError("this connection is not playing. Send connect first.")
                 self._relay.mark_present(session)
-            case server_messages.About():
-                self._listener.send(route, attempt(lambda: reply(service.about(holder))))
             case server_messages.Submit(reference=reference, parameters=given, packed=packed):
                 self._in_thread(
                     route,
@@ -186,4 +186,4 @@ class Gateway:
             elif waiting:
                 self._answer_next(holder)
 
-        self._query_thread.submit(work)
+        self._query_threads.submit(work)
