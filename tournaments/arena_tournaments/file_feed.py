@@ -53,6 +53,7 @@ class FileFeed:
 
     def __init__(self, path: str | os.PathLike[str], public: bool = False) -> None:
         self._public = public
+        self._last_ranking: Ranking | None = None
         with Reader(path) as reader:
             self.path = reader.path
             self._start_over(reader.settings(), reader.get("revision"))
@@ -107,13 +108,17 @@ class FileFeed:
     def entrant(self, label: str, own: bool = False) -> Details:
         """`own` says that the viewer may read this entrant's logs, even from a public feed."""
         with self._reading() as reader:
-            number, logs = self._number(label), None
-            _, ranking = self._rank(reader)
-            scores, number = ranking.counted, ranking.numbers.get(label, number)
-            mine = scores.compress(scores["entrant"] == number)
-            metrics = MetricMeans(reader.metrics(mine["match"].tolist(), number)).of(number)
+            self._rank(reader)
+            number, mine, _ = self._counted_rows(label)
+            details = self.splits(label)
+            details.metrics = MetricMeans(reader.metrics(mine["match"].tolist(), number)).of(number)
             if own or not self._public:
-                logs = [Logs(label, []), *selected_logs(reader, label)][-1]
+                details.logs = [Logs(label, []), *selected_logs(reader, label)][-1]
+        return details
+
+    def splits(self, label: str) -> Details:
+        """`entrant` without metrics and logs, as of the last state. It reads and ranks nothing."""
+        number, mine, scores = self._counted_rows(label)
         played, totals = np.bincount(mine["seat"]), np.bincount(mine["seat"], mine["score"])
         seats = [
             Split(f"seat {seat}", count, float(totals[seat]) / count)
@@ -123,7 +128,7 @@ class FileFeed:
         opponents = self._opponents(
             number, scores.compress(np.isin(scores["match"], mine["match"]))
         )
-        return Details(label, opponents, seats, metrics, logs)
+        return Details(label, opponents, seats, {}, None)
 
     def live(self, following: str | None = None) -> LiveMatch | None:
         """It does not open the results, and so any thread may call it at any time."""
@@ -135,6 +140,15 @@ class FileFeed:
     @property
     def _latest(self) -> int:
         return int(self._scores["match"][-1]) if len(self._scores) else 0
+
+    def _counted_rows(self, label: str) -> tuple[int, Scores, Scores]:
+        """An entrant's number in the last ranking, with its own rows and all rows that count."""
+        if self._last_ranking is None:
+            self.state()
+        assert self._last_ranking
+        number = self._last_ranking.numbers.get(label, self._number(label))
+        scores = self._last_ranking.counted
+        return number, scores.compress(scores["entrant"] == number), scores
 
     def _shown_matches(self) -> NDArray[np.int64]:
         """The number of the match of each seat that the viewer may see, in rising order."""
@@ -204,7 +218,7 @@ class FileFeed:
             provisional=ranking.provisional,
             bracket=ranking.details.get("bracket", []),
         )
-        self._ranked = state, ranking
+        self._ranked, self._last_ranking = (state, ranking), ranking
         return self._ranked
 
     def _faults(self, scores: Scores, reader: Reader) -> Iterator[Faults]:

@@ -41,19 +41,13 @@ def grid_html(grid: Grid, badges: Badges) -> str:
         if 0 <= column < grid.width and 0 <= row < grid.height:
             x, y = CELL * column + CELL // 2, CELL * row + CELL // 2
             glyph = f'<text x="{x}" y="{y}">{escape(mark.glyph)}</text>'
-            if grid.shades is None and _is_counter(mark):
+            if grid.shades is None and mark.tone != "faint":
                 glyph = f'<circle cx="{x}" cy="{y}" r="9"/>{glyph}'
             drawn.append(f"<g {_toned('mark', mark, badges)}>{glyph}</g>")
     return (
         f'<svg class="grid" viewBox="0 0 {width} {height}" {_described(grid)}>'
         f"{''.join(drawn)}</svg>"
     )
-
-
-def _is_counter(mark: Mark) -> bool:
-    """Boards that are drawn in text have dots and lines for empty cells, which are no pieces."""
-    is_filler = mark.seat is None and not mark.glyph.strip(".·-+|_:")
-    return mark.tone != "faint" and not is_filler
 
 
 def _shades(grid: Grid) -> Iterator[str]:

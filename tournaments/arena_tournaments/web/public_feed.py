@@ -64,8 +64,9 @@ class PublicFeed:
         return structs.replace(replay, seats=seats, view=view)
 
     def entrant(self, label: str) -> Details:
+        """It has no metrics, since agents choose the names of some."""
         with self._lock:
-            details = self._feed.entrant(self._labels.get(label, label))
+            details = self._feed.splits(self._labels.get(label, label))
             if self._aliases is None:
                 return details
             self._aliases.learn(each.name for each in details.opponents)
