@@ -32,3 +32,7 @@ def rows() -> Iterator[Row]:
     runs = practices("double-pole", "rl-sane", SEEDS, "afrl")
     seconds = median(run["cpu_seconds"] for run in runs)
     yield Row("double pole for 100,000 steps, rl-sane's median practice", seconds, "s", 6.0)
+    # The recording of a table's decisions is part of its practice.
+    for arena, rivals in ("dilemma", ["random"]), ("uav", []), ("appraisal", ["uno"]):
+        seat = play(arena, ["rl-sane,timed=true", *rivals]).seats[0]
+        yield Row(f"{arena}, rl-sane's practice", seat.metrics["cpu_seconds"], "s")

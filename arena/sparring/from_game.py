@@ -151,7 +151,10 @@ def _measure(arena: Arena[Any], encoded_rules: bytes) -> tuple[int, int, int, fl
         episode = Episode(arena, SparringGame(arena, rules, pool, derive("trial"), number))
         while episode.steps < SAMPLE_STEPS and not (episode.steps and episode.over):
             rows = max(rows, len(episode.rows))
-            largest = max(largest, episode.step(int(rng.integers(episode.adapter.actions))))
+            reward = episode.step(int(rng.integers(episode.adapter.actions)))
+            # A learner hopes for the largest reward at every step, and a win is paid only once.
+            if not episode.over:
+                largest = max(largest, reward)
         steps += episode.steps
     return episode.adapter.features, episode.adapter.actions, rows, steps / TRIAL_GAMES, largest
 

@@ -28,7 +28,7 @@ class Dilemma(Arena[DilemmaRules]):
     action = Annotated[Literal[0, 1], Meta(description="0 cooperates, 1 defects")]
     seats = (2, 2)
     field = ("cooperator", "defector", "tit-for-tat", "random")
-    sparring = (*field, "grim", "tit-for-two-tats", "suspicious-tit-for-tat", "win-stay-lose-shift")
+    sparring = (*field, "joss", "tit-for-two-tats", "suspicious-tit-for-tat", "win-stay-lose-shift")
 
     def game(self, rules: DilemmaRules, seats: int, seed: int) -> DilemmaGame:
         return DilemmaGame(rules, seed)

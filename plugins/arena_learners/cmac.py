@@ -193,7 +193,7 @@ class Cmac(Learner):
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.15 where the discount is 0."""
+    """By default 0, and 0.15 where the discount is 0 or the budget is small."""
 
     def rounds(self, practice: Practice) -> Iterator[None]:
         task = practice.task

@@ -52,6 +52,7 @@ from arena_learners.sarsa import (
 )
 
 MOST_STATES = 1000
+AMPLE_BUDGET = 10_000_000
 
 
 class Generation(NamedTuple):
@@ -203,31 +204,44 @@ def redistribute(table: Floats, bound: int) -> Floats:
     return np.diff(covered, axis=0) @ table
 
 
+def usual_settings(task: Task) -> tuple[int, float]:
+    """The β and α that suit a task.
+
+    Luck makes the best action of a rarely visited state a matter of chance. Where a task states an
+    ample budget, fewer states and smaller steps can average that luck out.
+    """
+    if task.survival:
+        return 10, 0.3
+    if task.discount and task.budget and task.budget >= AMPLE_BUDGET:
+        return 20, 0.02
+    return 50, 0.1
+
+
 @dataclass(kw_only=True)
 class RlSane(Evolver):
     choose = staticmethod(best_of_state)
 
     beta: Annotated[int, Meta(ge=2, le=MOST_STATES)] | None = None
-    """The first generation's state bound: by default 50, and 10 on a survival task."""
+    """The first generation's state bound: by default that of `usual_settings`."""
     mutation: Literal["fixed", "small", "large"] = "fixed"
     """A child's bound stays, or may move by 1, or by up to `leap`."""
     leap: Annotated[int, Meta(ge=1, le=MOST_STATES)] = 5
     bound_rate: Share = 0.5
     """The chance that it moves."""
     alpha: Share | None = None
-    """By default 0.1, but 0.3 on a survival task and less where the discount is 0."""
+    """By default that of `usual_settings`, but less where the discount is 0."""
     gamma: Share | None = None
     """By default the task's discount."""
     lam: Share = 0.9
     epsilon: Share | None = None
-    """By default 0, and 0.15 where the discount is 0."""
+    """By default 0, and 0.15 where the discount is 0 or the budget is small."""
 
     def founders(self, task: Task) -> tuple[int, Floats]:
-        return 1, np.zeros((self.beta or (10 if task.survival else 50), task.actions))
+        return 1, np.zeros((self.beta or usual_settings(task)[0], task.actions))
 
     def evaluate(self, population: Sequence[Individual], practice: Practice, first: int) -> Floats:
         task, size = practice.task, len(population)
-        usual_alpha = 0.3 if task.survival else 0.1
+        _, usual_alpha = usual_settings(task)
         sarsa = Sarsa.of(task, self.alpha, self.gamma, self.lam, self.epsilon, usual_alpha)
         p = Generation.of(
             [individual.genome.network() for individual in population],

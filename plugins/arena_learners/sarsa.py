@@ -11,6 +11,8 @@ from arena_learners.lanes import Indices, Lanes, compiled_part
 
 FAINT = 1e-8
 """A trace that has decayed this far is dropped."""
+SMALL_BUDGET = 1_000_000
+"""So few steps cannot rely on optimism alone to explore."""
 RESCALE = 1e-4
 """At this decay a learner's sums start again, before they lose precision."""
 
@@ -45,7 +47,8 @@ class Sarsa(NamedTuple):
         if alpha is None:
             alpha = usual_alpha if task.discount else min(max(task.actions / 1000, 0.01), 0.1)
         if epsilon is None:
-            epsilon = 0.0 if task.discount else 0.15
+            small = task.budget is not None and task.budget <= SMALL_BUDGET
+            epsilon = 0.15 if small or not task.discount else 0.0
         gamma = task.discount if gamma is None else gamma
         shift = max(task.largest_reward, 0.0) if task.discount else 0.0
         terminal = -shift * (task.cap if gamma == 1 else 1 / (1 - gamma))
