@@ -82,7 +82,7 @@ class Trader(Inquirer):
 
     def answer_certainties(self, requests: Requests) -> Floats:
         admitted = ADMITTED[self.services[requests.buyers, requests.eras]]
-        return 1 - admitted * self.expertise[requests.eras]
+        return np.asarray(1 - admitted * self.expertise[requests.eras])
 
     def ask_opinions(self) -> Asks:
         untried = [seat for seat in self.others if self.asked[seat] < TRIALS]
@@ -92,7 +92,8 @@ class Trader(Inquirer):
         return with_trials(self, self.best_sellers(self.weigh()), trials)
 
     def choose_efforts(self, requests: Requests) -> Floats:
-        return self.rules.opinion_price * EFFORTS[self.services[requests.buyers, requests.eras]]
+        shares: Floats = EFFORTS[self.services[requests.buyers, requests.eras]]
+        return self.rules.opinion_price * shares
 
     def weigh(self) -> Floats:
         return BUYING.weigh(self)
