@@ -87,7 +87,10 @@ class Arena(ABC, Generic[RulesT]):
     """How often every entrant is asked to practise. With None only learners are, and only once."""
     sparring: ClassVar[tuple[str, ...]] = ()
     """The registered agents that learners practise against: by default, the field."""
-    no_task: ClassVar[str] = "Its actions have no fixed form, and it has no adapter."
+    no_task: ClassVar[str] = (
+        "It has no adapter, and without one a task needs actions of a fixed form, observations of "
+        "at most 1,000 numbers, and registered agents to practise against."
+    )
     """Tells a learner's owner why `has_task` said no."""
 
     @abstractmethod
@@ -126,9 +129,9 @@ class Arena(ABC, Generic[RulesT]):
         kind = type(self)
         if kind.task is not Arena.task or kind.adapter is not Arena.adapter:
             return True
-        from arena.sparring.flat_adapter import survey
+        from arena.sparring.flat_adapter import has_free_task
 
-        return survey(self, rules) is not None
+        return has_free_task(self, rules)
 
     def task(self, rules: Any, seed: int) -> Task:
         """Build the practice task, from the public rules and a seed that belongs to no match.

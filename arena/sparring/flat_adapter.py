@@ -24,7 +24,7 @@ from arena.errors import IllegalActionError, InputError
 from arena.game import Game
 from arena.inputs.rules import decode_public_rules
 from arena.seeds import derive, stream
-from arena.sparring.game import practice_rules, practice_seats
+from arena.sparring.game import practice_rules, practice_seats, sparring_pool
 
 SURVEY_GAMES = 8
 SURVEY_STEPS = 250
@@ -113,6 +113,15 @@ class FlatAdapter(Adapter):
 
     def to_action(self, indices: Ints) -> Any:
         return legal_action(self._choices, indices, self._mask)
+
+
+def has_free_task(arena: Arena[Any], public: Any) -> bool:
+    """Whether the game can be a task through a `FlatAdapter`, with opponents if it needs any."""
+    try:
+        FlatAdapter(arena, Seat(0, 1, public, None, 0))
+        return practice_seats(arena, public) == 1 or bool(sparring_pool(arena))
+    except InputError:
+        return False
 
 
 def legal_action(choices: Choices, indices: Ints, mask: Any) -> Any:

@@ -90,7 +90,8 @@ def _warm(request: Fork) -> None:
     _rehearse(request.arena)
     if request.task_rules is not None:
         arena = registry().arenas[request.arena]
-        arena.task(typed_public_rules(arena, request.task_rules), 0)
+        with suppress(Exception):  # The child will say what is wrong, if it really wants the task.
+            arena.task(typed_public_rules(arena, request.task_rules), 0)
 
 
 @cache

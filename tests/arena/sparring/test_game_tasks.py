@@ -166,6 +166,7 @@ def test_an_observation_that_is_too_large_is_refused():
         def for_trainers(self, rules, setup, observation):
             return {"picture": np.zeros(5001)}
 
+    assert not Wide().has_task(Told())
     with pytest.raises(InputError, match=r"hold 5,002 numbers.*`adapter`"):
         Wide().task(Told(), seed=0)
 
