@@ -156,7 +156,7 @@ def crowd() -> Iterator[Row]:
 
 
 def table_of_30() -> Row:
-    """A round has ten trials by default, so this plays one and multiplies."""
+    """A round has 80 matches by default. This plays 8, and leaves out the first."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             [*ARENA, "new", "appraisal", starter := f"{folder}/a.py"], capture_output=True
@@ -164,10 +164,15 @@ def table_of_30() -> Row:
         entrants = [f"student-{number}={starter}" for number in range(30)]
         place = "--dir", f"{folder}/cup", "--bind", "127.0.0.1:0", "--seeds", 1, "--workers", 1
         with running(*ARENA, "serve", "appraisal", *entrants, *place) as server:
-            while not load(f"{folder}/cup").standings:
-                time.sleep(0.5)
-            seconds = cpu_of(server.pid)
-    return Row("a round of an appraisal ladder of 30 confined starters, CPU", 10 * seconds, "s")
+
+            def cpu_after(count: int) -> float:
+                while matches(Path(folder, "cup")) < count:
+                    time.sleep(0.05)
+                return cpu_of(server.pid)
+
+            first, last = cpu_after(1), cpu_after(8)
+    work = "a round of an appraisal ladder of 30 confined starters, CPU"
+    return Row(work, 80 * (last - first) / 7, "s")
 
 
 def rows() -> Iterator[Row]:

@@ -195,6 +195,14 @@ def test_an_entrant_that_finishes_nothing_is_last_and_changes_no_score(shape):
     assert {line.entrant: line.score for line in others} == pytest.approx(scores_of(without))
 
 
+def test_a_table_finds_an_entrant_that_finishes_nothing_early():
+    ladder = Simulation("table", 0, seeds=10)
+    for number in range(12):
+        ladder.enter(f"student {number}", 0 if number else BROKEN)
+    ladder.play()
+    assert (ladder.standings()["student 0"].matches, len(ladder.plans)) == (24, 24 + 80)
+
+
 @every_shape
 def test_a_withdrawal_or_a_new_upload_leaves_everyone_else_ranked(shape):
     labels = "abcdefghijklmnopqrs" if shape == "table" else "abcde"

@@ -4,15 +4,19 @@ A round fixes its field and then draws its seed. Whoever comes meanwhile waits f
 and shares it with all who came too. A round's field can only shrink, so every round ends.
 """
 
+import math
 from collections.abc import Sequence
 
 from msgspec import structs
 
 from arena.plans.trial import Trial
 from arena_tournaments.formats.seating import groups_of
-from arena_tournaments.server.ladder.history import Group
+from arena_tournaments.server.ladder.history import Group, Played
 from arena_tournaments.server.ladder.situation import Need, Situation, Step
 from arena_tournaments.settings.ladder import LadderRound, Settled
+
+SCREENING_MATCHES = 20
+"""An entrant that finishes none of its first so many matches in a round is not tried further."""
 
 
 def step(now: Situation) -> Step:
@@ -34,8 +38,23 @@ def step(now: Situation) -> Step:
     same_field = not under_way and field == settled.field
     if same_field and complete:
         return state, []
-    seeds = now.next_depth if same_field else now.ladder.seeds_needed
-    trials = range(len(settled.seeds) if same_field else 0, seeds)
+    if same_field:
+        stages = [range(len(settled.seeds), now.next_depth)]
+    else:
+        seeds, seatings = now.ladder.seeds_needed, _seatings(now, field) if _size(now, field) else 1
+        stages = [range(min(seeds, math.ceil(SCREENING_MATCHES / seatings))), range(seeds)]
+    for trials in stages:
+        if unfinished := _play(now, field, trials):
+            return unfinished
+    played = _played(now, field, stages[-1].stop)
+    counted = tuple(tuple(match.number for match in trial) for trial in played)
+    settled = Settled(round.number, field, counted, round.nonfinishers)
+    return structs.replace(state, settled=settled), []
+
+
+def _play(now: Situation, field: tuple[int, ...], trials: range) -> Step | None:
+    """Give the next step towards these trials, or None once this field has finished them."""
+    state, round = now.settings.ladder, now.settings.ladder.round
     needs = _needs(now, field, trials) if _size(now, field) else []
     missing = {number for need in needs for number in need.group} & now.gone
     field = tuple(number for number in field if number not in missing)
@@ -45,16 +64,18 @@ def step(now: Situation) -> Step:
         return structs.replace(state, round=structs.replace(round, field=field)), []
     if needs:
         return state, _remote_first(now, needs) if now.ladder.shape == "alone" else needs
-
-    seatings = _seatings(now, field)
-    played = [now.history.matches(_groups(now, field, n), n, seatings) for n in range(seeds)]
-    if failed := now.nonfinishers(field, [match for trial in played for match in trial]):
+    matches = [match for trial in _played(now, field, trials.stop) for match in trial]
+    if failed := now.nonfinishers(field, matches):
         field = tuple(number for number in field if number not in failed)
         round = structs.replace(round, field=field, nonfinishers=round.nonfinishers | failed)
         return structs.replace(state, round=round), []
-    counted = tuple(tuple(match.number for match in trial) for trial in played)
-    settled = Settled(round.number, field, counted, round.nonfinishers)
-    return structs.replace(state, settled=settled), []
+    return None
+
+
+def _played(now: Situation, field: Sequence[int], seeds: int) -> list[list[Played]]:
+    """The matches of each of the round's first trials."""
+    seatings = _seatings(now, field)
+    return [now.history.matches(_groups(now, field, n), n, seatings) for n in range(seeds)]
 
 
 def _following_round(now: Situation) -> LadderRound | None:
