@@ -14,7 +14,7 @@ import pytest
 from arena import Agent
 from arena_tournaments import Entry, run
 from arena_tournaments.web.aliases import Aliases
-from tests.processes import ARENA
+from tests.processes import ARENA, arena
 from tests.tournaments.web.sites import address_in, ask, site_of
 
 HOSTILE = '"><script>alert(1)</script>{{7*7}}'
@@ -169,3 +169,17 @@ def test_mistakes_on_the_command_line_are_named(cli, knockout):
     assert "as a certificate" in refusal(results, "--web", 0, "--web-cert", "not.pem")
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Give another --web" in refusal(results, "--web", taken.getsockname()[1])
+
+
+def test_an_arena_that_the_results_hold_is_drawn_only_if_it_is_trusted(workspace):
+    example = Path(__file__).parents[3] / "examples" / "race_to_20.py"
+    arena("run", example, "--seeds=1", "--workers=1", "--host=inline", "--out=race.db")
+    for trust in ([], ["--trust-arena"]):
+        command = [*ARENA, "serve", "race.db", "--web=0", *trust]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                page = ask(address_in(process.stderr.readline()) + "match-1.html").text
+            finally:
+                process.terminate()
+        assert "Scores" in page
+        assert ("No picture of this match" in page) == (not trust)

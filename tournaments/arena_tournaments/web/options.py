@@ -48,7 +48,7 @@ def read_options(
 def _read_aliases(path: Path) -> dict[str, str]:
     aliases: dict[str, str] = {}
     for label, alias in read_document(path).items():
-        if not isinstance(alias, str):
+        if not (isinstance(alias, str) and alias.strip()):
             raise InputError(f'{path}: {label!r} needs a line of the form "LABEL" = "ALIAS"')
         if check_label(alias) in aliases.values():
             raise InputError(f"{path}: the alias {alias!r} is given twice")

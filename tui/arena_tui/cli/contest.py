@@ -88,6 +88,11 @@ def show_news() -> None:
 @options.cluster
 @options.hosting
 @site.web_options
+@click.option(
+    "--trust-arena",
+    is_flag=True,
+    help="With RESULTS, run the arena's code that they hold, unconfined.",
+)
 def serve(
     arena: str,
     entrants: tuple[str, ...],
@@ -97,6 +102,7 @@ def serve(
     closes: str | None,
     no_field: bool,
     tables: int,
+    trust_arena: bool,
     **given: Any,
 ) -> None:
     """Run a contest, which players enter with tickets from `arena invite`.
@@ -108,8 +114,10 @@ def serve(
     """
     web = site.take_web_options(given)
     if folder is None:
-        site.serve_results(Path(arena), web)
+        site.serve_results(Path(arena), web, trust_arena)
         return
+    if trust_arena:
+        raise click.UsageError("--trust-arena is only for `serve RESULTS --web`.")
     from arena_tournaments.server import main
     from arena_tournaments.settings.options import make_request
 

@@ -71,21 +71,24 @@ def take_web_options(given: dict[str, Any]) -> "ServeOptions | None":
     return ServeOptions(address, read_options(**own), certificate, key)
 
 
-def serve_results(results: Path, web: "ServeOptions | None") -> None:
+def serve_results(results: Path, web: "ServeOptions | None", trusts_arena: bool) -> None:
     """Serve the pages of a results file, or of a server's folder, until Ctrl-C or SIGTERM."""
     context = click.get_current_context()
     if web is None or not results.exists() or results.suffix.lower() in (".toml", ".json", ".py"):
         raise click.UsageError("Missing option '--dir'. Only `serve RESULTS --web` needs none.")
-    for name in context.params.keys() - {"arena", *_SERVING_OPTIONS, *_PAGE_OPTIONS}:
+    for name in context.params.keys() - {"arena", "trust_arena", *_SERVING_OPTIONS, *_PAGE_OPTIONS}:
         if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
             raise click.UsageError(f"A site for {results} takes only the site's options.")
 
     import signal
     import threading
 
+    from arena_tournaments import trust_arena
     from arena_tournaments.web.listen import serving
     from arena_tui.cli.output import remark
 
+    if trusts_arena:
+        trust_arena(results)
     stop = threading.Event()
     with serving(results, web) as address:
         for number in (signal.SIGINT, signal.SIGTERM):
