@@ -1,13 +1,19 @@
 """Results that a release wrote must open, whole, in every later one. Never regenerate these files.
 
-Beside each is what that release printed for it. `run.db` has a submitted learner, its practice, a
-built-in one and a crash. `server/` has a replaced upload, its successor and a remote agent.
-`contest/` has its keys and a ticket, and an upload of a built-in agent. `killed/` has a run that
-was killed, with its log, and what the release printed once it had resumed.
+Beside each is what that release printed for it.
+
+In format 1, `run.db` has a submitted learner, its practice, a built-in one and a crash. `server/`
+has a replaced upload, its successor and a remote agent. `contest/` has its keys and a ticket, and
+an upload of a built-in agent. `killed/` has a run that was killed, with its log, and what the
+release printed once it had resumed.
+
+In format 2, `run.db` has a program, a learner, an entrant that never finishes and a removed one.
+`contest/` has a replaced upload, a failed one, a remote agent, a closing time and an extension.
 """
 
 import json
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -18,11 +24,12 @@ from arena.plans.plan import decode_plan
 from arena.records.action_log import read_actions
 from arena_tournaments import load
 from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.server.storage import ContestReader
 from arena_tournaments.store.reader import Reader
 from tests.tournaments.server.contest import Server
 
 STORED = Path(__file__).parent
-FILES = ["format-1/run.db", "format-1/server"]
+FILES = ["format-1/run.db", "format-1/server", "format-2/run.db", "format-2/contest"]
 
 
 @pytest.fixture(params=FILES)
@@ -44,7 +51,7 @@ def includes(now, then):
 
 def test_standings_rows_and_logs_are_as_they_were(cli, stored):
     path, printed = stored
-    if path.is_dir():  # the release's count and metrics took in the replaced upload's 4 matches
+    if path.name == "server":  # its count and metrics took in the replaced upload's 4 matches
         printed["standings"]["matches"] -= 4
         for line in printed["standings"]["standings"]:
             del line["metrics"]
@@ -150,3 +157,35 @@ def test_a_contest_goes_on_with_its_tickets_and_uploads(cli, format_1):
         assert all(not server.played(label).faults for label in ("ace", "ann", "cbba"))
         assert "ann" in cli("standings", "--ticket", ticket).stdout
     cli("verify", format_1 / "contest")
+
+
+@pytest.fixture
+def format_2(workspace):
+    return Path(shutil.copytree(STORED / "format-2", "copy"))
+
+
+def test_a_removed_entrant_comes_back_to_its_stored_matches(cli, format_2):
+    path = format_2 / "run.db"
+    cli("verify", path)
+    with Reader(path) as reader:
+        stored_matches = reader.count()
+    cli("add", path, "defector", "--workers=1")
+    assert "defector" in [line.entrant for line in load(path).standings]
+    with Reader(path) as reader:
+        assert reader.count() == stored_matches
+
+
+def test_a_contest_keeps_its_uploads_its_closing_times_and_its_tickets(cli, format_2):
+    folder = format_2 / "contest"
+    cli("verify", folder)
+    with ContestReader(folder) as reader:
+        assert reader.closes() == datetime(2100, 1, 1, tzinfo=UTC)
+        assert reader.closes("cy") == datetime(2100, 2, 1, tzinfo=UTC)
+    with Server(format_2, "dilemma", "--set=rounds=5", "--seeds=2") as server:
+        server.start()
+        lines = cli("uploads", "--ticket", (folder / "ticket").read_text()).stdout.splitlines()
+    assert [line.split()[4:6] for line in lines[1:]] == [
+        ["agent.py", "passed"],
+        ["bad.py", "failed:"],
+        ["noter.py", "passed,"],
+    ]

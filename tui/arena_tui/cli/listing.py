@@ -54,18 +54,18 @@ def _one_arena(arena: dict[str, Any]) -> str:
         (name, " ".join(f"{rule}={typed(value)}" for rule, value in values.items()))
         for name, values in arena["presets"].items()
     ]
-    rules = [
-        (f"{name}={typed(rule['default'])}", rule["description"] + " (hidden)" * rule["hidden"])
-        for name, rule in arena["rules"].items()
+    rules = []
+    for name, rule in arena["rules"].items():
+        mark = " (hidden)" if rule["hidden"] else ""
+        rules.append((f"{name}={typed(rule['default'])}", rule["description"] + mark))
+    sections = [
+        _section(f"{arena['name']}, version {arena['version']}: {arena['summary']}", defaults),
+        _section("Agents", arena["agents"].items()),
     ]
-    return "\n".join(
-        [
-            _section(f"{arena['name']}, version {arena['version']}: {arena['summary']}", defaults),
-            _section("Agents", arena["agents"].items()),
-            *[_section("Presets", presets)] * bool(presets),
-            _section("Rules", rules),
-        ]
-    ).rstrip()
+    if presets:
+        sections.append(_section("Presets", presets))
+    sections.append(_section("Rules", rules))
+    return "\n".join(sections).rstrip()
 
 
 def _section(title: str, rows: Iterable[Sequence[str]]) -> str:

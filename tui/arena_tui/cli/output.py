@@ -11,12 +11,12 @@ from arena.text import printable
 
 
 def say(text: str) -> None:
-    """To standard output."""
+    """Print to standard output."""
     click.echo(printable(text, keep="\n\t"))
 
 
 def remark(text: str) -> None:
-    """To standard error."""
+    """Print to standard error."""
     click.echo(printable(text, keep="\n\t"), err=True)
 
 
@@ -27,10 +27,9 @@ def print_json(document: object) -> None:
 def command(*words: object) -> str:
     """An `arena` command that can be pasted into a shell."""
     texts = list(map(str, words))
-    # A label may start like an option.
-    return shlex.join(
-        ["arena", texts[0], *["--"] * any(t.startswith("-") for t in texts), *texts[1:]]
-    )
+    if any(text.startswith("-") for text in texts):  # a label may start like an option
+        texts.insert(1, "--")
+    return shlex.join(["arena", *texts])
 
 
 @contextmanager
@@ -59,7 +58,8 @@ def progress_bar(moving: bool = True) -> Iterator[Callable[[str, int, int], None
             for task in bars.tasks:  # such as a practice in which nobody was a learner
                 bars.update(task.id, visible=(task.elapsed or 0) > 2)
             tasks[stage] = bars.add_task(stage, total=planned, completed=done, note="left")
-        bars.update(tasks[stage], completed=done, total=planned, note="left" * (done < planned))
+        note = "left" if done < planned else ""
+        bars.update(tasks[stage], completed=done, total=planned, note=note)
 
     with bars:
         yield update
