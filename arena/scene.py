@@ -9,6 +9,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from arena.text import counted as counted  # for titles such as "1 step" and "2 steps"
+
 Point = tuple[float, float]
 
 

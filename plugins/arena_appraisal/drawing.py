@@ -5,16 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from arena import View
-from arena.scene import Line, Matrix, Scene, Series, Table
+from arena.arrays import Floats
+from arena.scene import Line, Matrix, Scene, Series, Table, counted
 from arena_appraisal.rules import MATRIX_SEATS
 
 RECENT = 10
-"""Frames over which trade is averaged, so that the picture does not flicker."""
+"""Trade is averaged over this many frames, so that the picture does not flicker."""
 
 SMOOTHING = 5
-"""Frames over which client shares are averaged, for the same reason."""
+"""Client shares are averaged over this many frames, in the table and in the plot alike."""
 
 MOST_LINES = 8
+"""A larger market plots only its leaders, and leaves affinities to the pages of notes."""
+
 AFFINITIES = ("actual", "perceived")
 
 
@@ -22,54 +25,51 @@ def draw(view: View) -> Scene:
     balances = view.frames[-1].scores
     leaders = sorted(range(len(view.labels)), key=lambda seat: -balances[seat])
     shown = sorted(leaders[:MOST_LINES])
+    shares, times = _client_shares(view), [frame.time for frame in view.frames]
+
+    def plot(title: str, values: Floats, unit: str) -> Series:
+        lines = [Line(view.labels[seat], times, values[:, seat].tolist(), seat) for seat in shown]
+        if len(shown) < len(leaders):
+            title += f" of the leading {len(shown)}"
+        return Series(title, lines, "step", unit)
+
     return [
-        _market(view, leaders),
-        _balances(view, shown),
-        _shares(view, shown),
+        _market(view, leaders, shares[-1].tolist()),
+        plot("Balances", np.array([frame.scores for frame in view.frames]), ""),
+        plot("Recent client shares", shares, "%"),
         *_trade(view),
-        *_affinities(view, shown),
+        *_affinities(view),
     ]
 
 
-def _market(view: View, leaders: list[int]) -> Table:
+def _client_shares(view: View) -> Floats:
+    """Give the percentages by frame and seat."""
+    totals = np.cumsum([frame.snapshot["clients"] for frame in view.frames], axis=0)
+    clients = np.concatenate((totals[:SMOOTHING], totals[SMOOTHING:] - totals[:-SMOOTHING]))
+    shares: Floats = 100 * clients / clients.sum(axis=1, keepdims=True)
+    return shares
+
+
+def _market(view: View, leaders: list[int], shares: list[float]) -> Table:
     now = view.frames[-1]
-    clients = now.snapshot["clients"]
     errors, requests = now.snapshot.get("errors"), now.snapshot.get("requests")
     rows: list[list[str | float]] = [
         [
             view.labels[seat],
             f"{now.scores[seat]:,.0f}",
-            f"{clients[seat] / sum(clients):.0%} " + "━" * round(10 * clients[seat] / max(clients)),
-            f"{errors[seat]:.3g}" if errors else "",
+            f"{shares[seat]:2.0f}% " + "━" * round(10 * shares[seat] / max(shares)),
+            f"{errors[seat]:.3f}" if errors else "",
             str(requests[seat]) if requests else "",
         ]
         for seat in leaders
     ]
-    columns = ["entrant", "balance", "clients", "error", "asked"]
+    columns = ["entrant", "balance", "recent clients", "error", "asked"]
     if "holders" in now.snapshot:
         columns.append("names")
         holders = np.array(now.snapshot["holders"])
         for row, seat in zip(rows, leaders, strict=True):
             row.append(" ".join(map(str, np.flatnonzero(holders == seat))) or "away")
-    return Table(f"The market after {now.time} steps", columns, rows, leaders)
-
-
-def _balances(view: View, shown: list[int]) -> Series:
-    times = [frame.time for frame in view.frames]
-    lines = [
-        Line(view.labels[seat], times, [frame.scores[seat] for frame in view.frames], seat)
-        for seat in shown
-    ]
-    return Series("Balances", lines, "step")
-
-
-def _shares(view: View, shown: list[int]) -> Series:
-    times = [frame.time for frame in view.frames]
-    totals = np.cumsum([frame.snapshot["clients"] for frame in view.frames], axis=0)
-    clients = np.concatenate((totals[:SMOOTHING], totals[SMOOTHING:] - totals[:-SMOOTHING]))
-    shares = 100 * clients / clients.sum(axis=1, keepdims=True)
-    lines = [Line(view.labels[seat], times, shares[:, seat].tolist(), seat) for seat in shown]
-    return Series("Client shares", lines, "step", "%")
+    return Table(f"The market after {counted(now.time, 'step')}", columns, rows, leaders)
 
 
 def _trade(view: View) -> Iterator[Matrix]:
@@ -83,9 +83,11 @@ def _trade(view: View) -> Iterator[Matrix]:
     yield Matrix("Opinions: row buys from column", view.labels, view.labels, bought.tolist())
 
 
-def _affinities(view: View, shown: list[int]) -> Iterator[Series]:
-    """Figure 4.20, for the first seat that notes both affinities for every seat."""
+def _affinities(view: View) -> Iterator[Series]:
+    """Draw Figure 4.20, for the first seat that notes both affinities for every seat."""
     seats = len(view.labels)
+    if seats > MOST_LINES:
+        return
     for seat, notes in enumerate(view.notes):
         if all(
             notes.get(kind) and all(np.shape(note.value) == (seats,) for note in notes[kind])
@@ -96,7 +98,7 @@ def _affinities(view: View, shown: list[int]) -> Iterator[Series]:
                 values = np.array([note.value for note in notes[kind]])
                 lines = [
                     Line(view.labels[other], times, values[:, other].tolist(), other)
-                    for other in shown
+                    for other in range(seats)
                     if other != seat
                 ]
                 yield Series(f"{view.labels[seat]}: {kind} affinity", lines, "step")

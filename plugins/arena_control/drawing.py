@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from arena import View
-from arena.scene import Edge, Graph, Line, Mark, Node, Path, Point, Scene, Series, Shapes
+from arena.scene import Edge, Graph, Line, Mark, Node, Path, Point, Scene, Series, Shapes, counted
 from arena_control.rules import HALF_LENGTHS, TRACK, VALLEY
 
 PUSHES = ("<<", "", ">>")
@@ -30,9 +30,19 @@ def draw_car(view: View) -> Scene:
     ]
     marks = [Mark(*_on_hill(place, 0.08), "o", 0, "faint") for place, _ in others]
     marks += _push(snapshot["action"], *_on_hill(x, 0.4))
-    legend = f"{snapshot['running']} of {view.backdrop['bodies']} cars under way; v {v:+.3f}"
+    legend = f"{_cars_left(view)}; speed {v:+.3f}"
     valley = Shapes("Mountain car", (wall - 0.1, goal + 0.12), (-1.1, 1.5), paths, marks, legend)
     return [valley, *_learning(view, "steps to the goal", -1, *CAR_NAMES)]
+
+
+def _cars_left(view: View) -> str:
+    """The game goes on after the scored cars arrive, until the training cars have arrived too."""
+    snapshot, cars = view.frames[-1].snapshot, counted(view.backdrop["bodies"], "car")
+    if snapshot["running"]:
+        return f"{snapshot['running']:,} of {cars} under way"
+    if unscored := snapshot.get("unscored"):
+        return f"{cars} arrived; {counted(unscored, 'unscored training car')} under way"
+    return f"{cars} arrived"
 
 
 def draw_pole(view: View) -> Scene:
@@ -49,10 +59,8 @@ def draw_pole(view: View) -> Scene:
         paths.append(Path([(hinge, 0.2), tip], 0, tone))
     marks = [Mark(other[0], -0.12, "^", 0, "faint") for other in others]
     marks += _push(snapshot["action"], x + 0.6 * (snapshot["action"] - 1), 0.12)
-    legend = (
-        f"{snapshot['running']} of {view.backdrop['bodies']} carts up; "
-        f"short pole ×{SHORT_POLE_ZOOM}"
-    )
+    carts = counted(view.backdrop["bodies"], "cart")
+    legend = f"{snapshot['running']:,} of {carts} balancing; short pole drawn ×{SHORT_POLE_ZOOM}"
     track = Shapes("Double pole", (-TRACK - 0.4, TRACK + 0.4), (-0.2, 1.3), paths, marks, legend)
     return [track, *_learning(view, "steps survived", 1, *POLE_NAMES)]
 
@@ -60,7 +68,7 @@ def draw_pole(view: View) -> Scene:
 def draw_network(
     title: str, network: Sequence[Sequence[float]], inputs: Sequence[str], actions: Sequence[str]
 ) -> Graph:
-    """A learner's `network` note, from the inputs on the left to the outputs on the right.
+    """Draw a learner's `network` note, from the inputs on the left to the outputs on the right.
 
     The note has a row for each hidden node and then each output, and a column for each input, the
     constant and each hidden node.
@@ -82,13 +90,13 @@ def draw_network(
             y += 0.15
         nodes.append(Node(x, y, "h"))
     nodes += _layer(1 + max(node.x for node in nodes), outputs, 0)
-    return Graph(title, nodes, edges, legend=f"{len(edges)} links, {hidden} hidden")
+    return Graph(title, nodes, edges, legend=f"{counted(len(edges), 'link')}, {hidden} hidden")
 
 
 def _learning(
     view: View, unit: str, sign: int, inputs: Sequence[str], actions: Sequence[str]
 ) -> Scene:
-    """What a learner has noted. Anyone may note under these names, so odd shapes are left out."""
+    """Draw a learner's notes. Anyone may note under these names, so odd shapes are left out."""
     notes, scene = view.notes[0], Scene()
     lines = []
     for name, label, seat in ("test_score", "best test", 0), ("fitness", "fittest", None):

@@ -82,10 +82,13 @@ class ControlGame(Game):
         return {"bodies": self.scored, "steps": self.cap}
 
     def snapshot(self) -> object:
+        """Show the scored bodies that still run, or else the unscored ones that do."""
         running = np.flatnonzero(self.running[: self.scored])
-        shown = running[:SHOWN] if len(running) else [self.lengths[: self.scored].argmax()]
+        moving = running if len(running) else np.flatnonzero(self.running)
+        shown = moving[:SHOWN] if len(moving) else [self.lengths.argmax()]
         return {
             "running": len(running),
+            "unscored": self.left - len(running),
             "state": self.state.T[shown].round(4).tolist(),
             "action": int(self.actions[shown[0]]),
         }

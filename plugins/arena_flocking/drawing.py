@@ -7,13 +7,13 @@ from arena import View
 from arena.scene import Grid, Mark, Scene, Table
 
 TRAIL = 6
-"""How many earlier frames a trail shows."""
+"""A trail shows this many earlier frames."""
 
 _GLYPHS = "123456789" + ascii_lowercase + ascii_uppercase
 
 
 def draw(view: View) -> Scene:
-    """The grid with the leader, the members, their trails and collisions, then each one's costs."""
+    """Draw the leader, the members, their trails and collisions, and then each one's costs."""
     frame, size = view.frames[-1], view.backdrop["size"]
     leader, *members = map(tuple, frame.snapshot["bodies"])
     seats = range(len(members))
@@ -40,6 +40,6 @@ def draw(view: View) -> Scene:
     ]
     title = f"Step {frame.time} of {view.backdrop['steps']}, noise {view.backdrop['noise']:g}"
     return [
-        Grid(title, size, size, marks, legend="★ leader  ∘ · trails  ✖ collision"),
-        Table("Members", ["member", "cost", "away", "hits"], rows, list(seats)),
+        Grid(title, size, size, marks, legend="★ leader  ∘ · trails  ✖ a hit (collision)"),
+        Table("Members", ["member", "cost", "distance", "hits"], rows, list(seats)),
     ]

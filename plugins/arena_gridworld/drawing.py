@@ -9,23 +9,25 @@ from arena_gridworld.curves import seat_curve
 from arena_gridworld.rules import PRIZES, SIDE, STATES
 
 SHOWN = 4
-"""The most seats that get a board of their own. A larger match shares one."""
+"""Up to so many seats, each has its own board and estimates. A larger match shares one board."""
+MOST_LINES = 8
 COUNTED = 20
-"""The most walkers on a board for which cells show counts, and not shares."""
+"""Up to so many walkers on a board, cells show counts and not shares."""
 
 
 def draw(view: View) -> Scene:
-    """The boards side by side, each learner's estimates, and the learning curves."""
-    seats = range(len(view.labels))
-    beliefs = [belief for seat in seats if (belief := _belief(view, seat))]
-    scene: Scene = [_boards(view), *beliefs[:SHOWN]]
+    """Draw the boards side by side, each learner's estimates, and the learning curves."""
+    seats, scores = range(len(view.labels)), view.frames[-1].scores
+    scene: Scene = [_boards(view)]
+    if len(seats) <= SHOWN:
+        scene += [belief for seat in seats if (belief := _belief(view, seat))]
     if len(view.frames) > 1:
-        curves = [seat_curve(view.frames, seat, 60) for seat in seats]
-        lines = [
-            Line(view.labels[seat], steps.tolist(), rewards.tolist(), seat)
-            for seat, (steps, rewards) in enumerate(curves)
-        ]
-        scene.append(Series("Recent reward (4 is best)", lines, "step"))
+        lines = []
+        for seat in sorted(sorted(seats, key=lambda seat: -scores[seat])[:MOST_LINES]):
+            steps, rewards = seat_curve(view.frames, seat, 60)
+            lines.append(Line(view.labels[seat], steps.tolist(), rewards.tolist(), seat))
+        whose = f" of the leading {len(lines)}" if len(lines) < len(seats) else ""
+        scene.append(Series(f"Recent reward{whose} (4 is best)", lines, "step"))
     return scene
 
 
@@ -58,14 +60,14 @@ def _boards(view: View) -> Grid:
 
 
 def _glyph(count: int, walkers: int) -> str:
-    """One character, since two would run into the next cell's on a small screen."""
+    """Give one character, since two would run into the next cell's on a small screen."""
     if walkers <= COUNTED:
         return str(count) if count < 10 else "+"
     return "●" if count >= 0.1 * walkers else "o" if count >= 0.03 * walkers else "∘"
 
 
 def _belief(view: View, seat: int) -> Matrix | None:
-    """The seat's latest `rewards` note, if that has a number for each state."""
+    """Draw the seat's latest `rewards` note, if that has a number for each state."""
     notes = view.notes[seat].get("rewards")
     if not notes or np.size(notes[-1].value) != STATES:
         return None

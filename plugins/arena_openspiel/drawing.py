@@ -13,11 +13,11 @@ PIECES = {"x": 0, "o": 1}
 def draw(view: View) -> Scene:
     moves = [
         (frame.time, seat, action)
-        for frame in view.frames[-MOVES_SHOWN:]
+        for frame in reversed(view.frames[-MOVES_SHOWN:])
         for seat, action in frame.snapshot[1]
-    ][-MOVES_SHOWN:]
+    ][:MOVES_SHOWN]
     table = Table(
-        "Latest moves",
+        "Latest moves, newest first",
         ["turn", "entrant", "action"],
         [[str(time), view.labels[seat], action] for time, seat, action in moves],
         [seat for _, seat, _ in moves],

@@ -12,7 +12,7 @@ from arena_uav.rules import Snapshot
 from arena_uav.scenario import Scenario, Target
 
 ROOMY = 6
-"""Up to so many columns, a target's label has room for its node and window."""
+"""Up to so many columns, a target's label has room for its node and for whole words."""
 
 
 def draw(view: View) -> Scene:
@@ -36,43 +36,49 @@ def _graph(title: str, scenario: Scenario, now: Snapshot) -> Graph:
     nodes[scenario.base] = Node(*places[scenario.base], f"{scenario.base} base")
     roomy = max(x for x, _ in places.values()) < ROOMY
     for target, winners in zip(scenario.targets, now.winners, strict=True):
-        name = str(target.node) if roomy else ""
         node = nodes[target.node]
         if winners:
-            node.label = f"{name}✓{_initials(winners) if len(now.nodes) > 1 else ''}"
+            won = f"won by {_initials(winners)}" if len(now.nodes) > 1 else "won"
+            node.label = won if roomy else "won"
             node.seat, node.tone = winners[0] if len(winners) == 1 else None, "normal"
-        elif _status(target, now.time) == "closed":
-            node.label = f"{name}✗"
+        elif _status(target, now.time) == "missed":
+            node.label = "missed" if roomy else "✗"
         else:
-            window = _window(target) if roomy and target.window else ""
-            node.label, node.tone = f"{name}+{target.reward:g}{window}", "normal"
+            node.label = f"{target.reward:g} pts" if roomy else f"+{target.reward:g}"
+            node.tone = "normal"
+        if roomy:
+            node.label = f"{target.node}: {node.label}"
     marks = [
-        _uav(places[node], seat, tank, now.crashed[seat] and node != scenario.base)
+        _uav(places[node], seat, now.crashed[seat] and node != scenario.base)
         for seat, team in enumerate(now.nodes)
-        for node, tank in zip(team, now.fuel[seat], strict=True)
+        for node in team
     ]
     edges = [Edge(a - 1, b - 1) for a, b in scenario.edges]
-    key = "3+100[2,3]: node, reward, window" if roomy else "+100: reward  ✓ won  ✗ missed"
-    legend = f"A5: team A's UAV, fuel 5 (+: over 9)  {key}"
+    legend = "✈A is a UAV of team A."
+    if roomy:
+        legend += " Targets pay points while they are open."
+    else:
+        legend += " +100 is a target's points, and ✗ a missed target."
     return Graph(title, [nodes[node] for node in sorted(nodes)], edges, marks, legend)
 
 
-def _uav(place: Point, seat: int, fuel: int, wrecked: bool) -> Mark:
+def _uav(place: Point, seat: int, wrecked: bool) -> Mark:
+    team = ascii_uppercase[seat]
     if wrecked:
-        return Mark(*place, ascii_uppercase[seat] + "✗", seat, "alert")
-    return Mark(*place, f"{ascii_uppercase[seat]}{fuel if fuel < 10 else '+'}", seat)
+        return Mark(*place, f"✗{team}", seat, "alert")
+    return Mark(*place, f"✈{team}", seat)
 
 
 def _teams(now: Snapshot, labels: list[str]) -> Table:
     rows: list[list[str | float]] = [
         [
             f"{ascii_uppercase[seat]} {label}",
-            "crashed" if now.crashed[seat] else " ".join(map(str, now.fuel[seat])),
             now.returns[seat],
+            "crashed" if now.crashed[seat] else ", ".join(map(str, now.fuel[seat])),
         ]
         for seat, label in enumerate(labels)
     ]
-    return Table("Teams", ["team", "fuel", "return"], rows, range(len(labels)))
+    return Table("This mission", ["team", "points", "fuel left"], rows, range(len(labels)))
 
 
 def _targets(scenario: Scenario, now: Snapshot) -> Table:
@@ -80,14 +86,14 @@ def _targets(scenario: Scenario, now: Snapshot) -> Table:
         [
             str(target.node),
             target.reward,
-            target.p,
+            f"{target.p:.0%}",
             _window(target),
             f"won by {_initials(winners)}" if winners else _status(target, now.time),
         ]
         for target, winners in zip(scenario.targets, now.winners, strict=True)
     ]
     seats = [winners[0] if len(winners) == 1 else None for winners in now.winners]
-    return Table("Targets", ["node", "reward", "p", "window", "state"], rows, seats)
+    return Table("Targets", ["node", "points", "chance", "open", "now"], rows, seats)
 
 
 def _initials(seats: list[int]) -> str:
@@ -95,21 +101,24 @@ def _initials(seats: list[int]) -> str:
 
 
 def _window(target: Target) -> str:
-    return "[{},{}]".format(*target.window) if target.window else "any"
+    if target.window is None:
+        return "always"
+    first, last = target.window
+    return f"time {first}" if first == last else f"time {first} to {last}"
 
 
 def _status(target: Target, time: int) -> str:
-    """Whether an arrival with the next move would count."""
+    """Say whether an arrival with the next move would count."""
     if target.window is None:
         return "open"
     if time >= target.window[1]:
-        return "closed"
+        return "missed"
     return "open" if time + 1 >= target.window[0] else "not yet"
 
 
 @lru_cache(maxsize=16)
 def _layout(scenario: Scenario) -> dict[int, Point]:
-    """A column for each distance from the base, each node near the neighbours before it."""
+    """Give each distance from the base a column, and put a node near its earlier neighbours."""
     columns = defaultdict(list)
     for node in range(1, scenario.nodes + 1):
         columns[scenario.distance(scenario.base, node)].append(node)

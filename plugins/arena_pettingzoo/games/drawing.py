@@ -9,7 +9,7 @@ MOVES_SHOWN = 12
 def draw(view: View) -> Scene:
     moves = [
         (frame.time, *frame.snapshot["move"])
-        for frame in view.frames[-MOVES_SHOWN:]
+        for frame in reversed(view.frames[-MOVES_SHOWN:])
         if frame.snapshot["move"]
     ]
     table = Table(

@@ -146,13 +146,13 @@ def test_the_arena_keeps_the_contract(preset):
 def test_the_scene_shows_targets_windows_fuel_and_moving_uavs():
     view = play("uav", ["cbba"], rules={"scenario": "paper", "episodes": 2}).view()
     graph, teams, targets = Uav().draw(view.until(0))
-    assert [node.label for node in graph.nodes][:3] == ["1 base", "2", "3+100[2,3]"]
+    assert [node.label for node in graph.nodes][:3] == ["1 base", "2", "3: 100 pts"]
     assert len({(node.x, node.y) for node in graph.nodes}) == 7
     assert len(graph.edges) == 9
 
     graph, teams, targets = Uav().draw(view.until(3))
     at = {(node.x, node.y): number for number, node in enumerate(graph.nodes, 1)}
-    assert [(at[mark.x, mark.y], mark.glyph) for mark in graph.marks] == [(2, "A2"), (5, "A5")]
-    assert teams.rows[0][1] == "2 5"
-    assert targets.rows[2] == ["5", 200, 1, "[3,4]", "won by A"]
+    assert [(at[mark.x, mark.y], mark.glyph) for mark in graph.marks] == [(2, "✈A"), (5, "✈A")]
+    assert teams.rows[0][2] == "2, 5"
+    assert targets.rows[2] == ["5", 200, "100%", "time 3 to 4", "won by A"]
     assert Uav().draw(view.until(8))[0].title == "Mission 1 of 2, time 8 of 8"

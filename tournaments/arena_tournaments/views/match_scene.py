@@ -10,29 +10,37 @@ from arena.errors import InputError
 from arena.records.view import PRACTICE, LiveMatch, Note, Notes, View
 from arena.scene import Line, Matrix, Part, Scene, Series, Table
 from arena_tournaments.feed import Practice
+from arena_tournaments.views.numbers import MOST_LINES, cut_title
 
-MOST_LINES = 12
+MOST_LEADERS = 8
+"""The plot of scores has a line for this many seats at most."""
 MOST_NOTES = 48
+FULL_PAGE = 3
 _PROGRESS = re.compile("score|fitness|return|reward")
 """Notes with such names are learning curves, and come first."""
 
 
 def match_scene(arena: str, view: View) -> tuple[Scene, int]:
-    """The last frame of a view, and how many parts come before the plots of notes."""
+    """Draw the last frame and then the notes. Also say how many parts belong on the first pages.
+
+    Notes fill a bare first page only in a match of one or two seats.
+    """
     scene = main_scene(arena, view)
-    return [*scene, *_noted(view.labels, view.notes)], len(scene)
+    main = max(len(scene), FULL_PAGE) if len(view.labels) <= 2 else len(scene)
+    return [*scene, *_noted(view.labels, view.notes)], main
 
 
 def main_scene(arena: str, view: View) -> Scene:
-    """The arena's own pictures of the last frame, and a plot of the scores unless it has one."""
+    """Give the arena's own pictures of the last frame, and a plot of scores unless it has one."""
     scene, scores = _arenas_own(arena, view), _scores(view)
-    if not any(isinstance(part, Series) and part.lines == scores.lines for part in scene):
+    plots = [part.lines for part in scene if isinstance(part, Series) and part.lines]
+    if not any(all(line in scores.lines for line in lines) for lines in plots):
         scene.append(scores)
     return scene
 
 
 def live_scene(arena: str, match: LiveMatch) -> Scene:
-    """As much of `main_scene` as viewers may see while the match is played."""
+    """Draw as much of `main_scene` as viewers may see while the match is played."""
     if match.visible in ("everything", "snapshots"):
         return main_scene(arena, match.view)
     hidden = "The scores and the picture are" if match.visible == "clock" else "The picture is"
@@ -42,7 +50,7 @@ def live_scene(arena: str, match: LiveMatch) -> Scene:
 
 
 def practice_scene(practices: Sequence[Practice]) -> Scene:
-    """A curve for each number that the learners have noted so far."""
+    """Draw a curve for each number that the learners have noted so far."""
     labels = [each.label for each in practices]
     curves: Scene = [*_curves(labels, [each.notes for each in practices])]
     return curves or [Table("Practice", ["practising"], [[label] for label in labels])]
@@ -64,12 +72,13 @@ def _arenas_own(name: str, view: View) -> Scene:
 
 def _scores(view: View) -> Series:
     times, now = [frame.time for frame in view.frames], view.frames[-1].scores
-    leaders = sorted(range(len(now)), key=lambda seat: -now[seat])[:MOST_LINES]
+    leaders = sorted(range(len(now)), key=lambda seat: -now[seat])[:MOST_LEADERS]
     lines = [
         Line(view.labels[seat], times, [frame.scores[seat] for frame in view.frames], seat)
         for seat in sorted(leaders)
     ]
-    return Series("Scores", lines, "step")
+    title = "Scores" if len(lines) == len(now) else f"Scores of the leading {len(lines)}"
+    return Series(title, lines, "step")
 
 
 def _noted(labels: Sequence[str], notes: Sequence[Notes]) -> Scene:
@@ -92,7 +101,7 @@ def _noted(labels: Sequence[str], notes: Sequence[Notes]) -> Scene:
 
 
 def _curves(labels: Sequence[str], notes: Sequence[Notes]) -> Iterator[Series]:
-    """A plot for each name of a single number, with a line for each who noted it."""
+    """Draw a plot for each name of a single number, with a line for each who noted it."""
     plots: dict[tuple[str, bool], list[Line]] = {}
     for label, own in zip(labels, notes, strict=True):
         for name, series in own.items():
@@ -105,17 +114,19 @@ def _curves(labels: Sequence[str], notes: Sequence[Notes]) -> Iterator[Series]:
                 plots.setdefault((name, timed), []).append(line)
     order = sorted(plots.items(), key=lambda plot: not _PROGRESS.search(plot[0][0]))
     for (name, timed), lines in order[:MOST_NOTES]:
-        yield Series(name, lines[:MOST_LINES], "step" if timed else "times noted")
+        yield Series(
+            cut_title(name, len(lines)), lines[:MOST_LINES], "step" if timed else "times noted"
+        )
 
 
 def _counted(notes: Sequence[Note]) -> Iterator[tuple[Note, int]]:
-    """With counts that go on from practice into the match."""
+    """Number the notes so that the count goes on from practice into the match."""
     before = max((note.count + 1 for note in notes if note.time == PRACTICE), default=0)
     return ((note, note.count + before * (note.time != PRACTICE)) for note in notes)
 
 
 def _array(title: str, series: Sequence[Note]) -> Series | Matrix:
-    """A line for each element of a short list, and otherwise the latest numbers."""
+    """Draw a line for each element of a short list, and otherwise the latest numbers."""
     latest = series[-1].value
     alike = [note for note in series if np.shape(note.value) == latest.shape]
     if latest.ndim == 1 and len(latest) <= MOST_LINES and alike[0].time < alike[-1].time:
