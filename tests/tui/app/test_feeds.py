@@ -35,6 +35,18 @@ def test_leaving_the_app_does_not_lose_the_run(write_agent):
     assert load("run.db").finished
 
 
+def test_a_run_that_is_watched_shows_its_match_while_it_is_played(write_agent):
+    write_agent(HELD_DILEMMA.replace("{HERE}", str(Path.cwd())))
+    with Terminal(*RUN, "--set=rounds=6", "--workers=1", "--watch") as terminal:
+        terminal.expect("● live step 2")
+        Path("go-2").touch()
+        terminal.expect("● live step 4")
+        Path("go-4").touch()
+        terminal.expect("✓ finished")
+        terminal.press("q")
+        assert terminal.finish() == 0
+
+
 def test_the_app_gives_the_terminal_back_when_its_run_is_killed(write_agent):
     write_agent(WAITING)
     with Terminal(*RUN, "--watch") as terminal:

@@ -26,8 +26,9 @@ async def test_the_tournament_screen_shows_standings_pairwise_and_faults(dilemma
             r"3 crash +#\d+ move 7: ValueError: \[blink\]tired", await viewer.press("6")
         )
         assert f"{HOSTILE} ✗ crash" in await viewer.press("enter")
-        assert "its 95% interval" in await viewer.click("? Help")
+        assert "Turn the page of pictures" in await viewer.click("? Help")
         assert "Faults (3)" in await viewer.press("escape", "escape")
+        assert "its 95% interval" in await viewer.press("question_mark")
 
 
 @in_a_loop
@@ -151,7 +152,7 @@ async def test_scores_that_do_not_fit_beside_wide_labels_are_left_out_and_not_cu
     labels = [char * 3 for char in "一二三四五"]
     options = {"seeds": 1, "workers": 1, "rules": {"steps": 2}}
     results = run("appraisal", [f"{label}=honest" for label in labels], **options)
-    async with watching(results.path, (76, 24)) as viewer:
+    async with watching(results.path, (76, 20)) as viewer:
         seats = (await viewer.press("w", "end")).splitlines()[1]
     assert sorted(seats.split()[1::2]) == sorted(labels)
     assert "…" not in seats

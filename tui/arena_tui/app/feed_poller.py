@@ -21,7 +21,7 @@ T = TypeVar("T")
 POLL_SECONDS = 1.0
 STALEST_SECONDS = 15.0
 SHARE = 0.02
-"""Of one core, the most that ranking and repainting again and again may take from a run."""
+"""Ranking and repainting again and again take at most this share of one core from a run."""
 
 
 @lru_cache(maxsize=8)
@@ -30,14 +30,14 @@ def _theme_of(palette: Palette, labels: tuple[str, ...], seats: tuple[str, ...])
 
 
 class FeedPoller:
-    """What all screens share: the latest state, whether the feed is lost, and the colours."""
+    """All screens share this: the latest state, whether the feed is lost, and the colours."""
 
     def __init__(
         self, feed: Feed, changed: Callable[[], None], complain: Callable[[str], None]
     ) -> None:
         self.feed, self.state = feed, feed.state()
         self.lost = ""
-        """Why the feed does not answer, if it does not."""
+        """This says why the feed does not answer, if it does not."""
         self.palette = DARK
         self._changed, self._complain = changed, complain
         self._thread = ThreadPoolExecutor(1, "feed")
@@ -48,7 +48,7 @@ class FeedPoller:
     async def ask(
         self, question: Callable[[Feed], T], refused: Callable[[str], None] | None = None
     ) -> T | None:
-        """None if there was no answer. The screens say why."""
+        """Give None if there was no answer. The screens say why."""
         try:
             return await asyncio.wrap_future(self._thread.submit(question, self.feed))
         except StoppedError as error:
@@ -80,7 +80,7 @@ class FeedPoller:
 
 
 class LatestRequest(Generic[T]):
-    """What one widget wants to know. A newer question replaces one that is still open."""
+    """This asks the feed for one widget. A newer question replaces one that is still open."""
 
     def __init__(self, poller: FeedPoller, owner: DOMNode, answered: Callable[[T], None]) -> None:
         self._poller, self._owner, self._answered = poller, owner, answered
@@ -101,7 +101,7 @@ class LatestRequest(Generic[T]):
             self._owner.run_worker(fetch, exclusive=True)
 
     async def wait(self, seconds: float) -> None:
-        """For the answer, but no longer than this."""
+        """Wait for the answer, but no longer than this."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._done.wait(), seconds)
 

@@ -10,6 +10,7 @@ from textual.theme import Theme
 from arena.text import one_line
 from arena_tournaments.feed import Feed
 from arena_tui.app.feed_poller import FeedPoller
+from arena_tui.app.presentation.screen import PresentationScreen
 from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.screens.entrant import EntrantScreen
 from arena_tui.app.screens.help import HelpScreen
@@ -19,6 +20,7 @@ from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.theme import DARK, LIGHT, Palette
 
 PALETTES = {"dark": DARK, "light": LIGHT}
+_QUIT = "Quit the app; a run goes on"
 
 
 def _theme(name: str, palette: Palette) -> Theme:
@@ -37,25 +39,32 @@ def _theme(name: str, palette: Palette) -> Theme:
 
 
 class Watch(App[None]):
-    """Raises what the feed raises if it gives no first state. It ends if `lifeline` closes."""
+    """It raises what the feed raises if that gives no first state. It ends if `lifeline` closes."""
 
     TITLE = "Arena"
     CSS_PATH = "watch.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("t", "change_palette", "Theme"),
-        Binding("question_mark", "help", "Help"),
-        Binding("q", "quit", "Quit"),
-        Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("t", "change_palette", "Theme", tooltip="Change between light and dark"),
+        Binding("question_mark", "help", "Help", tooltip="Show this help"),
+        Binding("q", "quit", "Quit", tooltip=_QUIT),
+        Binding("ctrl+c", "quit", show=False, priority=True, tooltip=_QUIT),
     ]
 
     def __init__(
-        self, feed: Feed, theme: str = "dark", paused: bool = False, lifeline: int | None = None
+        self,
+        feed: Feed,
+        theme: str = "dark",
+        paused: bool = False,
+        lifeline: int | None = None,
+        present: bool = False,
+        title: str | None = None,
     ) -> None:
         super().__init__()
         self.poller = FeedPoller(feed, self._update, self._complain)
         self.tournament = TournamentScreen(self.poller, paused)
         self._paused, self._lifeline = paused, lifeline
+        self._present, self._heading = present, title
         for name, palette in PALETTES.items():
             self.register_theme(_theme(name, palette))
         self.theme, self.poller.palette = theme, PALETTES[theme]
@@ -64,6 +73,8 @@ class Watch(App[None]):
         return self.tournament
 
     def on_mount(self) -> None:
+        if self._present:
+            self.action_present()
         self._following = asyncio.create_task(self.poller.follow())
         self._following.add_done_callback(self._followed)
         if self._lifeline is not None:
@@ -107,5 +118,13 @@ class Watch(App[None]):
         self.poller.palette = PALETTES[self.theme]
         self._update()
 
+    def action_present(self) -> None:
+        """The screen is kept, so that a presentation goes on from where it was left."""
+        if not self.is_screen_installed("presentation"):
+            screen = PresentationScreen(self.poller, self._heading, self._paused)
+            self.install_screen(screen, "presentation")
+        self.push_screen("presentation")
+
     def action_help(self) -> None:
-        self.push_screen(HelpScreen())
+        if isinstance(self.screen, BaseScreen):
+            self.push_screen(HelpScreen(self.screen))

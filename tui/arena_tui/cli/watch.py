@@ -29,15 +29,19 @@ watch_option = click.option(
 @options.ticket()
 @click.option("--theme", type=click.Choice(["dark", "light"]), default="dark", show_default=True)
 @click.option("--paused", is_flag=True, help="Open matches paused.")
+@click.option("--present", is_flag=True, help="Open the view for a projector.")
+@click.option("--title", help="The title of the view for a projector.")
 @click.option("--lifeline", type=int, hidden=True)
-@click.pass_context
 @options.trust_arena
+@click.pass_context
 def watch(
     context: click.Context,
     results: Path | None,
     ticket: str | None,
     theme: str,
     paused: bool,
+    present: bool,
+    title: str | None,
     lifeline: int | None,
 ) -> None:
     """Watch a tournament, running or finished.
@@ -62,7 +66,7 @@ def watch(
 
         feed = FileFeed(results or _newest())
     with closing(feed):
-        app = Watch(feed, theme, paused, lifeline)
+        app = Watch(feed, theme, paused, lifeline, present, title)
         _needs_terminal(context, None, True)
         gc.freeze()
         gc.set_threshold(50_000)  # at the usual rate, collecting stalls keys
@@ -82,7 +86,7 @@ def _newest() -> Path:
 
 @contextmanager
 def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
-    """The app on a run, in place of its progress bar, which appears once the app is left.
+    """Open the app on a run, in place of its progress bar, which appears once the app is left.
 
     The app has a process of its own, so that neither its drawing nor its end touches the run.
     """

@@ -22,7 +22,7 @@ _DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)
 
 
 def width_of(text: str) -> int:
-    """The cells that `Canvas.write` takes for it."""
+    """Count the cells that `Canvas.write` takes for it."""
     return cell_len(printable(text))
 
 
@@ -42,7 +42,7 @@ class Canvas:
         self._pens = [[style] * self.width for _ in range(self.height)]
 
     def write(self, x: int, y: int, text: str, style: CellStyle = PLAIN) -> int:
-        """Gives the column after the text."""
+        """Write the text, and give the column after it."""
         cells = _cells(text)
         start, end = max(x, 0), min(x + len(cells), self.width)
         if 0 <= y < self.height and start < end:
@@ -55,7 +55,7 @@ class Canvas:
         self.write(end - width_of(text), y, text, style)
 
     def centre(self, x: int, y: int, text: str, style: CellStyle = PLAIN) -> None:
-        """Around column `x`, but moved in from an edge that would cut it."""
+        """Write around column `x`, but move in from an edge that would cut the text."""
         width = width_of(text)
         self.write(max(0, min(x - (width - 1) // 2, self.width - width)), y, text, style)
 
@@ -69,7 +69,7 @@ class Canvas:
             self.write(x, row, " " * width, CellStyle(ground=ground))
 
     def is_free(self, x: int, y: int, width: int) -> bool:
-        """Whether these cells exist, and hold at most lines."""
+        """Say whether these cells exist, and hold at most lines."""
         inside = 0 <= y < self.height and 0 <= x <= self.width - width
         return inside and all(char == " " or _dots(char) for char in self._chars[y][x : x + width])
 
@@ -102,7 +102,7 @@ class Canvas:
             self._pens[y + row][x : x + width] = other._pens[row][:width]
 
     def line(self, y: int, base: CellStyle = PLAIN) -> list[Segment]:
-        """One row, with the colours of `base` wherever it has none."""
+        """Give one row, with the colours of `base` wherever it has none."""
         chars, segments, start = self._chars[y], [], 0
         for style, run in groupby(self._pens[y]):
             end = start + len(list(run))

@@ -15,7 +15,7 @@ TALLEST_CELL = 7
 
 
 def cell_size(grid: Grid, width: int, height: int) -> tuple[int, int]:
-    """The columns and rows for one cell, about square. Zero rows means that cells must share."""
+    """Give the columns and rows of a square cell. Zero rows means that cells must share."""
     across, down = width // max(grid.width, 1), height // max(grid.height, 1)
     down = min(down, TALLEST_CELL, max(1, (across + 1) // 2))
     return min(across, 2 * down + 1 if down else 2), down
@@ -118,7 +118,7 @@ def draw_graph(canvas: Canvas, graph: Graph, theme: Theme) -> None:
 
 
 def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], theme: Theme) -> None:
-    """A row of marks as counters, in the nearest free row under or over a place."""
+    """Draw a row of marks as counters, in the nearest free row under or over a place."""
     width = sum(width_of(mark.glyph) + 1 for mark in marks) - 1
     x = max(0, min(x - (width - 1) // 2, canvas.width - width))
     y = next((y + step for step in (1, -1, 2, -2, 3, -3) if canvas.is_free(x, y + step, width)), y)
@@ -127,7 +127,7 @@ def _beside(canvas: Canvas, x: int, y: int, marks: list[Mark], theme: Theme) -> 
 
 
 def _counter(mark: Mark, theme: Theme) -> CellStyle:
-    """Solid colour, which can be seen from the back of a room. An alert is the reverse."""
+    """A counter is solid, so that it can be seen from the back of a room."""
     if mark.tone == "alert":
         return CellStyle(theme.palette.text, True, theme.shade(0.8, theme.palette.alert))
     return CellStyle(

@@ -8,6 +8,8 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from arena.scene import Graph, Grid, Matrix, Part, Shapes, Table
+from arena_tournaments.views.bracket import is_bracket
+from arena_tui.render.bracket import bracket_size
 from arena_tui.render.diagrams import cell_size
 from arena_tui.render.tables import matrix_size, table_size
 
@@ -24,20 +26,23 @@ class Box(NamedTuple):
 
 
 class Need(NamedTuple):
-    """The room that a part takes, frame included."""
+    """This is the room that a part takes, with its frame."""
 
     least: Size
     most: Size
     """More than this would stay empty."""
     shape: float | None = None
-    """The width over the height that suits it, if it stretches."""
+    """This ratio of width to height suits it, if it stretches."""
     weight: int = 1
 
 
 def need_of(part: Part, screen: Size) -> Need:
     if isinstance(part, Table | Matrix):
         width, height = table_size(part) if isinstance(part, Table) else matrix_size(part)
-        least = min(max(width + 2, 24), 70), min(height + 2, 12, screen[1])
+        # A part gets all its rows if the screen has them, even if that takes another page.
+        least = min(max(width + 2, 24), 70), min(height + 2, screen[1])
+        if height + 2 > screen[1]:
+            return Need(screen, screen)
         if isinstance(part, Table):
             return Need(least, (width + 10, height + 2))
         return Need(least, (width + 2 + 3 * len(part.columns), height + 2))
@@ -46,6 +51,10 @@ def need_of(part: Part, screen: Size) -> Need:
         most = max(across, 2) * part.width + 2, max(down, 1) * part.height + 3
         least = max(2 * part.width + 2, 24), min(part.height + 2, screen[1])
         return Need(least, most, most[0] / most[1])
+    if isinstance(part, Graph) and is_bracket(part):
+        width, height = bracket_size(part)
+        least = min(width * 3 // 2 + 2, screen[0]), min(height + 2, screen[1])
+        return Need(least, (_ANY, _ANY), 3.2)
     if isinstance(part, Graph):
         columns = Counter(node.x for node in part.nodes)
         width = min(78, max(36, 4 + 11 * len(columns) if part.marks else 8 * len(columns)))
@@ -56,14 +65,15 @@ def need_of(part: Part, screen: Size) -> Need:
 
 @lru_cache(maxsize=64)
 def pages(needs: tuple[Need, ...], size: Size, main: int) -> list[dict[int, Box]]:
-    """For each page, the box of each part on it, by the part's place in the scene.
+    """Give for each page the box of each part on it, by the part's place in the scene.
 
-    The first `main` parts share a page with later ones only if they would leave it bare.
+    The first `main` parts never share a page with later ones.
     """
     found, start = [], 0
-    most = 3 + (size[0] * size[1] > 2_500) + 2 * (size[0] * size[1] > 5_000)
+    cells = size[0] * size[1]
+    most = 6 if cells > 5_000 else 4 if cells > 2_500 else 3
     while start < len(needs):
-        end = max(main, 3) if start < main else len(needs)
+        end = main if start < main else len(needs)
         for stop in range(min(end, len(needs), start + most), start, -1):
             chosen = list(needs[start:stop])
             if start == 0 and chosen[0].shape:
@@ -79,7 +89,7 @@ def pages(needs: tuple[Need, ...], size: Size, main: int) -> list[dict[int, Box]
 
 
 def _layouts(needs: list[Need], size: Size) -> Iterator[list[Box]]:
-    """Every way to put the parts, in order, into columns or into rows in which all of them fit."""
+    """Give every way to put the parts, in order, into columns or rows in which all of them fit."""
     for count in range(3):
         for cuts in combinations(range(1, len(needs)), count):
             groups = [needs[a:b] for a, b in pairwise([0, *cuts, len(needs)])]
@@ -89,7 +99,7 @@ def _layouts(needs: list[Need], size: Size) -> Iterator[list[Box]]:
 
 
 def _bands(groups: list[list[Need]], size: Size, axis: int) -> list[Box] | None:
-    """Groups side by side along `axis`, with each one's parts in a line across it."""
+    """Put groups side by side along `axis`, with each one's parts in a line across it."""
     other, boxes = 1 - axis, []
     wishes = [
         (
@@ -113,7 +123,7 @@ def _bands(groups: list[list[Need]], size: Size, axis: int) -> list[Box] | None:
 
 
 def _share(wishes: Sequence[tuple[int, int, int]], room: int) -> list[tuple[int, int]] | None:
-    """Divides a length among wishes for at least, at most and a weight. Gives starts and ends."""
+    """Divide a length among wishes for at least, at most and a weight. Give starts and ends."""
     sizes = [least for least, _, _ in wishes]
     if sum(sizes) > room:
         return None
@@ -124,7 +134,7 @@ def _share(wishes: Sequence[tuple[int, int, int]], room: int) -> list[tuple[int,
 
 
 def _worth(needs: Sequence[Need], boxes: Sequence[Box]) -> float:
-    """Grows with the room that each part can really use."""
+    """A layout's worth grows with the room that each part can really use."""
     worth = 0.0
     for need, box in zip(needs, boxes, strict=True):
         width, height = float(min(box.width, need.most[0])), float(min(box.height, need.most[1]))

@@ -3,6 +3,8 @@
 import textwrap
 
 from arena.scene import Graph, Grid, Matrix, Part, Series, Shapes
+from arena_tournaments.views.bracket import is_bracket
+from arena_tui.render.bracket import draw_bracket
 from arena_tui.render.canvas import BOLD, Canvas, clip, width_of
 from arena_tui.render.diagrams import draw_graph, draw_grid, draw_shapes
 from arena_tui.render.series import draw_series
@@ -11,7 +13,7 @@ from arena_tui.render.theme import Theme
 
 
 def picture(part: Part, width: int, height: int, theme: Theme | None = None) -> Canvas:
-    """A part in a frame with its title. Rich can print the result."""
+    """Draw a part in a frame with its title. Rich can print the result."""
     theme = theme or Theme()
     canvas = Canvas(width, height)
     for row in range(1, height - 1):
@@ -27,7 +29,7 @@ def picture(part: Part, width: int, height: int, theme: Theme | None = None) -> 
 
     # The legend's last line lies in the frame.
     legend = textwrap.wrap(getattr(part, "legend", ""), max(width - 6, 1))
-    if len(legend) > (room := 1 + (height > 12) + (height > 20)):
+    if len(legend) > (room := max(1, min(3, (height + 3) // 8))):
         legend[room - 1 :] = [" ".join(legend[room - 1 :])]
     inside = Canvas(width - 2, height - 2 - len(legend[1:]))
     if inside.width > 4 and inside.height > 0:
@@ -45,6 +47,8 @@ def picture(part: Part, width: int, height: int, theme: Theme | None = None) -> 
 def _draw(canvas: Canvas, part: Part, theme: Theme) -> None:
     if isinstance(part, Grid):
         draw_grid(canvas, part, theme)
+    elif isinstance(part, Graph) and is_bracket(part) and not theme.badges.seats:
+        draw_bracket(canvas, part, theme)
     elif isinstance(part, Graph):
         draw_graph(canvas, part, theme)
     elif isinstance(part, Shapes):

@@ -48,7 +48,7 @@ def draw_series(canvas: Canvas, series: Series, theme: Theme) -> None:
 def _axes(
     canvas: Canvas, points: NDArray[np.float64], bottom: int, x_label: str, theme: Theme
 ) -> tuple[Axis, Axis]:
-    """Draws them under and beside the rows above `bottom`, and gives their scales."""
+    """Draw the axes under and beside the rows above `bottom`, and give their scales."""
     y = Axis(float(points[1:].min()), float(points[1:].max()), bottom - 1, 0)
     levels = ticks(y.low, y.high, max(3, bottom // 2))
     left = max([3, *map(len, levels.values())]) + 1
@@ -69,25 +69,30 @@ def _axes(
 
 
 def _legend(canvas: Canvas, keys: Sequence[Span], theme: Theme) -> int:
-    """Draws it at the foot, and gives the rows that it took."""
-    rows = flow(keys, canvas.width, max(1, canvas.height // 5), theme.faint)
+    """Draw the legend at the foot, and give the rows that it took."""
+    rows = flow(keys, canvas.width, max(1, canvas.height // 4), theme.faint)
     for place, row in enumerate(rows):
         canvas.spans(0, canvas.height - len(rows) + place, row)
     return len(rows)
 
 
+def wrap(items: Sequence[Span], width: int) -> list[list[Span]]:
+    """Put items into rows of this width."""
+    rows: list[list[Span]] = [[]]
+    used = 0
+    for text, style in items:
+        if used and used + width_of(text) > width:
+            rows.append([])
+            used = 0
+        rows[-1].append((text + "  ", style))
+        used += width_of(text) + 2
+    return rows
+
+
 def flow(items: Sequence[Span], width: int, most: int, faint: CellStyle) -> list[list[Span]]:
-    """Items in at most `most` rows. They are shortened, and then counted, if they do not fit."""
-    for room in (width, 24, 16, 11, 8):
-        rows: list[list[Span]] = [[]]
-        used = 0
-        for text, style in items:
-            text = clip(text, min(room, width))
-            if used and used + width_of(text) > width:
-                rows.append([])
-                used = 0
-            rows[-1].append((text + "  ", style))
-            used += width_of(text) + 2
+    """Put items into at most `most` rows. If they do not fit, shorten and then count them."""
+    for room in (width, 24, 16, 11, 8, 6):
+        rows = wrap([(clip(text, min(room, width)), style) for text, style in items], width)
         if len(rows) <= most:
             return rows
     rows = rows[:most]

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from arena.scene import Matrix, Table
+from arena_tournaments.views.entrant_colours import Badge
 from arena_tournaments.views.numbers import cells, depths, is_numeric
 from arena_tui.render.canvas import PLAIN, Canvas, clip, width_of
 from arena_tui.render.theme import CellStyle, Theme
@@ -21,45 +22,75 @@ def table_size(table: Table) -> tuple[int, int]:
 
 
 def draw_table(canvas: Canvas, table: Table, theme: Theme) -> None:
+    """A table that is too long goes on in blocks side by side, where there is room for them.
+
+    If each row is another entrant's, the last columns are left out sooner than any row.
+    """
     columns = _columns(table, theme)
-    widths = _widths(columns, table.columns, canvas.width)
+    owners = [_badge(table, row, theme) for row in range(len(table.rows))]
+    styles = [theme.of(badge) if badge else PLAIN for badge in owners]
+    entrants = None not in owners and len({str(row[0]) for row in table.rows}) == len(owners)
+    widths = _widths(columns, table.columns, LONGEST_NAME)
+    narrowest = min(sum(widths), 2 * LONGEST_NAME - 8) if entrants else sum(widths)
+    wanted = math.ceil(len(owners) / max(canvas.height - 1, 1))
+    blocks = max(1, min(wanted, canvas.width // (narrowest + GAP * len(widths[:3]) + 1)))
+    across, length = canvas.width // blocks, math.ceil(len(owners) / blocks)
+    while blocks > 1 and len(widths) > 2 and sum(widths) + GAP * len(widths) > across:
+        widths.pop()
+    if length >= canvas.height:
+        length = max(0, canvas.height - 2)
+    names = table.columns[: len(widths)]
+    for block in range(blocks):
+        rows = slice(block * length, (block + 1) * length)
+        inside = Canvas(across - GAP if blocks > 1 else across, canvas.height)
+        _draw_block(inside, names, columns[: len(widths)], styles, rows, theme)
+        canvas.paste(block * across, 0, inside)
+    if (more := len(owners) - blocks * length) > 0:
+        canvas.write(0, canvas.height - 1, f"+{more:,} more", theme.faint)
+
+
+def _draw_block(
+    canvas: Canvas,
+    names: Sequence[str],
+    columns: list[list[str]],
+    styles: list[CellStyle],
+    rows: slice,
+    theme: Theme,
+) -> None:
+    """Draw some rows of the columns under their names. Every block of a table has one shape."""
+    widths = _widths(columns, names, canvas.width)
     while sum(widths) + GAP * (len(widths) - 1) > canvas.width and max(widths) > 8:
         widths[widths.index(max(widths))] -= 1
-    spare = canvas.width - sum(widths)
+    spare, length = canvas.width - sum(widths), rows.stop - rows.start
     gap = max(1, min(2 * GAP, spare // max(len(widths) - 1, 1)))
-    shown = len(table.rows) if len(table.rows) < canvas.height else canvas.height - 2
-    step = 2 if 2 * len(table.rows) < canvas.height - 1 else 1
+    step = 2 if 2 * length < canvas.height - 1 else 1
     x = max(0, (spare - gap * (len(widths) - 1)) // 2)
-    top = max(0, (canvas.height - 1 - step * len(table.rows)) // 2)
-    for place, (name, column, width) in enumerate(
-        zip(table.columns, columns, widths, strict=False)
-    ):
+    top = max(0, (canvas.height - 1 - step * length) // 2)
+    for place, (name, column, width) in enumerate(zip(names, columns, widths, strict=False)):
         owned = place == 0 or any(bar in text for text in column for bar in "━█")
-        pens = [
-            theme.faint,
-            *(_owner(table, row, theme)[1] if owned else PLAIN for row in range(shown)),
-        ]
+        pens = [theme.faint, *(style if owned else PLAIN for style in styles[rows])]
         right = place > 0 and is_numeric(column)
-        for row, (text, style) in enumerate(zip([name, *column], pens, strict=False)):
+        for row, (text, style) in enumerate(zip([name, *column[rows]], pens, strict=False)):
             text = clip(text, width)
-            canvas.write(x + right * (width - width_of(text)), top + row * step, text, style)
+            start = x + width - width_of(text) if right else x
+            canvas.write(start, top + row * step, text, style)
         x += width + gap
-    if shown < len(table.rows):
-        canvas.write(0, canvas.height - 1, f"+{len(table.rows) - shown} more", theme.faint)
 
 
-def _owner(table: Table, row: int, theme: Theme) -> tuple[str, CellStyle]:
-    """What goes before a row's first cell, and that cell's style."""
+def _badge(table: Table, row: int, theme: Theme) -> Badge | None:
     seat = table.seats[row] if row < len(table.seats) else None
-    badge = theme.badges.of(str(table.rows[row][0]), seat)
-    return (f"{badge.shape} ", theme.of(badge)) if badge else ("  " * bool(table.seats), PLAIN)
+    return theme.badges.of(str(table.rows[row][0]), seat)
 
 
 def _columns(table: Table, theme: Theme) -> list[list[str]]:
     columns = [cells(column) for column in zip(*table.rows, strict=False)]
     if not columns:
         return [[] for _ in table.columns]
-    columns[0] = [_owner(table, row, theme)[0] + text for row, text in enumerate(columns[0])]
+    for row, text in enumerate(columns[0]):
+        if badge := _badge(table, row, theme):
+            columns[0][row] = f"{badge.shape} {text}"
+        elif table.seats:
+            columns[0][row] = f"  {text}"
     return columns
 
 
@@ -69,13 +100,13 @@ def _widths(columns: list[list[str]], names: Sequence[str], most: int) -> list[i
 
 
 def matrix_size(matrix: Matrix) -> tuple[int, int]:
-    """With room for the numbers."""
+    """Give the size that has room for the numbers."""
     names = min(LONGEST_NAME, 3 + max(map(width_of, matrix.rows), default=0))
     return names + len(matrix.columns) * _texts(matrix)[1], len(matrix.rows) + 1
 
 
 def _texts(matrix: Matrix) -> tuple[list[str], int]:
-    """The numbers, row after row, and the cells that one takes."""
+    """Give the numbers, row after row, and the cells that one takes."""
     texts = cells([value for row in matrix.values for value in row])
     return texts, max([3, *map(len, texts)]) + 1
 

@@ -10,7 +10,7 @@ from arena_tournaments.views.entrant_colours import Badge, Badges
 
 
 class CellStyle(NamedTuple):
-    """How a cell looks. None leaves a colour to whatever the cell had."""
+    """This is how a cell looks. None leaves a colour to whatever the cell had."""
 
     colour: str | None = None
     bold: bool = False
@@ -22,7 +22,7 @@ class Palette:
     dark: bool
     paper: str
     band: str
-    """Behind the top and bottom lines."""
+    """This colour lies behind the top and bottom lines."""
     text: str
     faint: str
     rule: str
@@ -59,7 +59,7 @@ class Theme:
         return CellStyle(badge.colour(self.palette.dark) if badge else None, bold=True)
 
     def toned(self, seat: int | None, tone: str) -> CellStyle:
-        """For a mark, a node or a path."""
+        """Give the style of a mark, a node or a path."""
         own = self.of(self.badges.seated(seat))
         if tone == "alert":
             return (
@@ -72,11 +72,11 @@ class Theme:
         return own
 
     def shade(self, depth: float, colour: str | None = None) -> str:
-        """A background, from the paper at 0 to the deepest that text can be read on at 1."""
+        """Give a background, from the paper at 0 to the deepest that text can be read on at 1."""
         return _blend(self.palette.paper, colour or self.palette.accent, round(depth * 0.48, 2))
 
     def named(self, label: str) -> tuple[str, CellStyle]:
-        """A label after its entrant's shape, and in its colour, if it is an entrant's."""
+        """Put an entrant's label after its shape and in its colour. Other text stays plain."""
         badge = self.badges.named(label)
         return (f"{badge.shape} {label}", self.of(badge)) if badge else (label, CellStyle())
 

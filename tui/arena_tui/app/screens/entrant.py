@@ -15,13 +15,14 @@ from arena.text import counted, printable
 from arena_tournaments.feed import Details, Split
 from arena_tournaments.views.numbers import digits_for, figure, margin
 from arena_tui.app.feed_poller import FeedPoller, LatestRequest
-from arena_tui.app.screens.base import BaseScreen
+from arena_tui.app.screens.base import BACK, BaseScreen
 from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.app.widgets.scene_view import SceneView
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, Span, clip
 
 PATIENCE_SECONDS = 0.2
+_NEIGHBOUR = "Open the next or the previous entrant"
 
 
 class Opponents(RowList):
@@ -56,12 +57,12 @@ class Opponents(RowList):
 class EntrantScreen(BaseScreen):
     AUTO_FOCUS = "#opponents"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "app.pop_screen", "Back"),
-        Binding("p", "neighbour(-1)", show=False),
-        Binding("n", "neighbour(1)", "Next", key_display="n p"),
-        Binding("m", "matches", "Matches"),
-        Binding("right", "turn", "Page"),
-        Binding("z", "zoom", "Logs"),
+        BACK,
+        Binding("n", "neighbour(1)", "Next", key_display="n p", tooltip=_NEIGHBOUR),
+        Binding("p", "neighbour(-1)", show=False, tooltip=_NEIGHBOUR),
+        Binding("m", "matches", "Matches", tooltip="List this entrant's matches"),
+        Binding("right", "turn", "Page", tooltip="Turn the page of tables"),
+        Binding("z", "zoom", "Logs", tooltip="Enlarge the logs"),
     ]
 
     @dataclass
@@ -129,8 +130,11 @@ class EntrantScreen(BaseScreen):
         curves = self.poller.state.curves
         own = [line for line in curves.lines if line.label == details.label and len(line.x) > 1]
         scene: Scene = [Table("By seat", ["seat", "played", "score"], seats)]
-        scene += [Table("Metrics", ["metric", "mean"], means)] * bool(means)
-        return scene + [Series(curves.title, own, curves.x_label)] * bool(own)
+        if means:
+            scene.append(Table("Metrics", ["metric", "mean"], means))
+        if own:
+            scene.append(Series(curves.title, own, curves.x_label))
+        return scene
 
     def _paint_summary(self, canvas: Canvas) -> None:
         theme, standings = self.poller.theme(), self.poller.state.standings
@@ -143,17 +147,20 @@ class EntrantScreen(BaseScreen):
             return
         digits = digits_for([line.score])
         # A sweep ranks within each point, and has no pairwise table of all its lines.
-        field = f" of {len(standings)}" * bool(self.poller.state.pairwise.entrants)
+        field = f" of {len(standings)}" if self.poller.state.pairwise.entrants else ""
         spans += [(f"  rank {line.rank}{field}, score ", PLAIN)]
         spans += [(figure(line.score, digits), BOLD)]
-        canvas.spans(1, 0, spans + [(f" {margin(line, digits)}", PLAIN)] * (line.low is not None))
+        if line.low is not None:
+            spans.append((f" {margin(line, digits)}", PLAIN))
+        canvas.spans(1, 0, spans)
         played = f"{counted(line.matches, 'match', 'matches')}, {counted(line.wins, 'win')}, "
         faults = ", ".join(f"{count:,} {kind}" for kind, count in line.faults.items())
         verdict = (faults, theme.alert) if faults else ("no faults", theme.faint)
         canvas.spans(3, 1, [(played, theme.faint), verdict])
 
     def action_neighbour(self, step: int) -> None:
-        if labels := [line.entrant for line in self.poller.state.standings]:
+        state = self.poller.state
+        if labels := [line["entrant"] for line in (*state.standings, *state.provisional)]:
             place = labels.index(self.label) + step if self.label in labels else 0
             self.label = labels[place % len(labels)]
             self.update()

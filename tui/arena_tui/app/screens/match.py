@@ -6,29 +6,33 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from arena_tui.app.feed_poller import FeedPoller
-from arena_tui.app.screens.base import BaseScreen
+from arena_tui.app.screens.base import BACK, SPEED_KEYS, BaseScreen
 from arena_tui.app.widgets.playback import Playback
+
+_STEP = "Go one frame back or on"
+_SEEK = "Seek (or click the time line)"
+_TURN = "Turn the page of pictures"
+_NEIGHBOUR = "Open the next or the previous match"
 
 
 class MatchScreen(BaseScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "app.pop_screen", "Back"),
-        Binding("space", "pause", "Pause"),
-        Binding("left", "step(-1)", show=False),
-        Binding("right", "step(1)", "Step", key_display="←→"),
-        Binding("minus,down", "speed(-1)", show=False),
-        Binding("plus,equals_sign,up", "speed(1)", "Speed", key_display="+-"),
-        *(Binding(str(tenth), f"seek({tenth})", show=False) for tenth in range(1, 10)),
-        Binding("0", "seek(0)", "Seek", key_display="0-9"),
-        Binding("home", "seek(0)", show=False),
-        Binding("end", "seek(10)", show=False),
-        Binding("tab", "turn(1)", "Page"),
-        Binding("shift+tab", "turn(-1)", show=False),
-        Binding("z", "zoom", show=False),
-        Binding("n", "neighbour(1)", show=False),
-        Binding("p", "neighbour(-1)", show=False),
-        Binding("f", "follow", show=False),
+        BACK,
+        Binding("space", "pause", "Pause", tooltip="Pause or play"),
+        Binding("left", "step(-1)", show=False, tooltip=_STEP),
+        Binding("right", "step(1)", "Step", key_display="←→", tooltip=_STEP),
+        *SPEED_KEYS,
+        *(Binding(str(n), f"seek({n})", show=False, tooltip=_SEEK) for n in range(1, 10)),
+        Binding("0", "seek(0)", "Seek", key_display="0-9", tooltip=_SEEK),
+        Binding("home", "seek(0)", show=False, tooltip=_SEEK),
+        Binding("end", "seek(10)", show=False, tooltip=_SEEK),
+        Binding("tab", "turn(1)", "Page", tooltip=_TURN),
+        Binding("shift+tab", "turn(-1)", show=False, tooltip=_TURN),
+        Binding("z", "zoom", show=False, tooltip="Show one picture at a time (or click it)"),
+        Binding("n", "neighbour(1)", show=False, tooltip=_NEIGHBOUR),
+        Binding("p", "neighbour(-1)", show=False, tooltip=_NEIGHBOUR),
+        Binding("f", "follow", show=False, tooltip="Follow the tournament, or stop following"),
     ]
 
     def __init__(self, poller: FeedPoller, number: int | None, paused: bool) -> None:
@@ -74,7 +78,7 @@ class MatchScreen(BaseScreen):
             self.banner.redraw()
 
     def action_follow(self) -> None:
-        self.playback.following = not self.playback.following
+        self.playback.following, self.playback.live = not self.playback.following, None
         if self.playback.following and (latest := self.poller.state.latest):
             self.playback.paused = False
             self.playback.open(latest)

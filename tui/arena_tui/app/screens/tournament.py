@@ -1,4 +1,4 @@
-"""The tournament screen. A large terminal shows all its panels, and a small one two of them."""
+"""The tournament screen. It shows as many of its panels as the terminal has room for."""
 
 from typing import ClassVar
 
@@ -13,30 +13,33 @@ from arena_tournaments.views.numbers import leading
 from arena_tui.app.feed_poller import FeedPoller
 from arena_tui.app.screens.base import BaseScreen
 from arena_tui.app.screens.match import MatchScreen
+from arena_tui.app.screens.panel_layout import PANELS, Heights, place_panels
 from arena_tui.app.widgets.canvas_view import CanvasView
 from arena_tui.app.widgets.faults import FaultList
 from arena_tui.app.widgets.matches import MatchList
 from arena_tui.app.widgets.pairwise import PairwiseTable
 from arena_tui.app.widgets.playback import Playback
+from arena_tui.app.widgets.remarks import Remarks
 from arena_tui.app.widgets.scene_view import SceneView
 from arena_tui.app.widgets.standings import Standings
 from arena_tui.render.canvas import Canvas
+from arena_tui.render.layout import Box
 
-LARGE = 130, 36
 MOST_CURVES = 8
-PANELS = ("Standings", "Live", "Pairwise", "Plots", "Matches", "Faults")
+_CHOOSE = "Choose a panel"
+_TURN = "Turn the page of the plots"
 
 
-class Group(Container):
-    """Panels that cover it wholly."""
+class Panels(Container):
+    """The panels cover it wholly."""
 
     BLANK = True
 
 
 class Plots(SceneView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "turn(-1)", show=False),
-        Binding("right", "turn(1)", "Page", key_display="←→"),
+        Binding("left", "turn(-1)", show=False, tooltip=_TURN),
+        Binding("right", "turn(1)", "Page", key_display="←→", tooltip=_TURN),
     ]
 
     def action_turn(self, step: int) -> None:
@@ -46,14 +49,22 @@ class Plots(SceneView, can_focus=True):
 class TournamentScreen(BaseScreen):
     AUTO_FOCUS = "#standings"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(n + 1), f"panel({n})", show=False) for n in range(len(PANELS))),
-        Binding("tab", "next_panel(1)", show=False),
-        Binding("shift+tab", "next_panel(-1)", show=False),
-        Binding("w", "watch", "Watch"),
-        Binding("slash", "filter", "Filter"),
-        Binding("z", "zoom", "Zoom"),
-        Binding("escape", "clear", "Clear"),
+        *(
+            Binding(str(n + 1), f"panel({n})", show=False, tooltip=_CHOOSE)
+            for n in range(len(PANELS))
+        ),
+        Binding("tab", "next_panel(1)", show=False, tooltip=_CHOOSE),
+        Binding("shift+tab", "next_panel(-1)", show=False, tooltip=_CHOOSE),
+        Binding("w", "watch", "Watch", tooltip="Watch the live match on the whole screen"),
+        Binding("p", "app.present", "Present", tooltip="Present the tournament on a projector"),
+        Binding("slash", "filter", "Filter", tooltip="Filter the matches"),
+        Binding("z", "zoom", "Zoom", tooltip="Give the chosen panel the whole screen"),
+        Binding("escape", "clear", "Clear", tooltip="Clear the filter and the zoom"),
     ]
+    SIGNS: ClassVar[dict[str, str]] = {
+        "The mean score and its 95% interval": "┣━━●━━┫",
+        "The seeds do not separate it from the next": "~",
+    }
 
     def __init__(self, poller: FeedPoller, paused: bool) -> None:
         super().__init__(poller)
@@ -69,7 +80,8 @@ class TournamentScreen(BaseScreen):
         self.tabs = CanvasView(poller, self._paint_tabs, "tabs")
         hint = "Labels, a kind of fault, 'fault', #number or an id"
         self.words = Input(placeholder=hint, max_length=200, compact=True, id="filter")
-        self.sides = Group(*self.panels[:2], id="left"), Group(*self.panels[2:], id="right")
+        self.words.display = False
+        self.remarks = Remarks(poller)
         self._chosen, self._zoomed = 0, False
         self._lower = self.panels.index(self.plots if poller.state.scene else self.live)
         self._tab_ends: list[int] = []
@@ -79,13 +91,9 @@ class TournamentScreen(BaseScreen):
         self._arrange()
         yield self.banner
         yield self.tabs
-        yield Group(*self.sides, id="panels")
+        yield Panels(*self.panels, self.remarks, id="panels")
         yield self.words
         yield self.footer
-
-    def subject(self) -> str:
-        state = self.poller.state
-        return state.format + (f" · seed {state.seed}" if state.seed else "")
 
     def update(self) -> None:
         state = self.poller.state
@@ -95,10 +103,11 @@ class TournamentScreen(BaseScreen):
         if self._curves is not state.curves:
             self._curves = state.curves
             best = leading(state.curves, MOST_CURVES)
-            self.plots.show([*state.scene, *[best] * bool(best.lines)])
+            self.plots.show([*state.scene, best] if best.lines else state.scene)
         else:
             self.plots.redraw()
         self.live.redraw()
+        self.remarks.redraw()
         super().update()
         self._arrange()
 
@@ -106,25 +115,36 @@ class TournamentScreen(BaseScreen):
         self._arrange()
 
     def _arrange(self) -> None:
-        (width, height), state = self.app.size, self.poller.state
-        large = width >= LARGE[0] and height >= LARGE[1] and not self._zoomed
-        shown = (
-            range(len(PANELS)) if large else [self._chosen] if self._zoomed else [0, self._lower]
-        )
-        for place, panel in enumerate(self.panels):
-            panel.display = place in shown
-        self.set_class(large, "large")
-        left, right = self.sides
-        left.display, right.display = min(shown) < 2, max(shown) >= 2
-
-        rows = 3 + max(1, len(state.standings) + len(state.provisional) or len(state.labels))
-        top = min(rows, max(7, height * 2 // 5))
-        self.standings.styles.height = "1fr" if self._zoomed else top
-        left.styles.height = top if not large and left.display and right.display else "1fr"
-        self.pairwise.styles.height = (top if state.pairwise.entrants else 3) if large else "1fr"
-        self.faults.styles.height = 3 + min(len(state.faults), 3) if large else "1fr"
+        width, height = self.app.size
+        size = width, max(0, height - (4 if self.words.display else 3))
+        if self._zoomed:
+            boxes = {PANELS[self._chosen]: Box(0, 0, *size)}
+        else:
+            # The remarks wrap to the width of the standings, which depends on the layout.
+            boxes = place_panels(size, self._heights(0), PANELS[self._lower])
+            remarks = min(len(self.remarks.lines(boxes["Standings"].width)), size[1] // 8)
+            boxes = place_panels(size, self._heights(remarks), PANELS[self._lower])
+        if box := boxes.get("Standings"):
+            remarks = len(self.remarks.lines(box.width))
+            remarks = min(remarks, box.height // 2 if self._zoomed else size[1] // 8)
+            boxes["Standings"] = box._replace(height=box.height - remarks)
+            boxes["Remarks"] = box._replace(y=box.y + box.height - remarks, height=remarks)
+        for name, panel in zip((*PANELS, "Remarks"), (*self.panels, self.remarks), strict=True):
+            panel.display = name in boxes
+            if box := boxes.get(name):
+                panel.styles.offset = box.x, box.y
+                panel.styles.width, panel.styles.height = box.width, box.height
         self.tabs.redraw()
         self.refresh_bindings()
+
+    def _heights(self, remarks: int) -> Heights:
+        state = self.poller.state
+        entrants = len(state.standings) + len(state.provisional) or len(state.labels)
+        return Heights(
+            standings=3 + max(1, entrants) + remarks,
+            pairwise=3 + len(state.pairwise.entrants),
+            faults=3 + min(len(state.faults), 3),
+        )
 
     def _paint_tabs(self, canvas: Canvas) -> None:
         theme, x, self._tab_ends = self.poller.theme(), 0, []
@@ -173,8 +193,8 @@ class TournamentScreen(BaseScreen):
             self.action_watch()
 
     def action_filter(self) -> None:
-        self.action_panel(self.panels.index(self.matches))
         self.words.display = True
+        self.action_panel(self.panels.index(self.matches))
         self.set_focus(self.words)
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -182,7 +202,7 @@ class TournamentScreen(BaseScreen):
 
     def on_input_submitted(self) -> None:
         self.words.display = bool(self.words.value)
-        self.set_focus(self.matches)
+        self.action_panel(self.panels.index(self.matches))
 
     def show_matches_of(self, label: str) -> None:
         self.action_clear()
@@ -193,7 +213,7 @@ class TournamentScreen(BaseScreen):
         return action != "clear" or self._zoomed or self.words.display or self.matches.filtered
 
     def action_clear(self) -> None:
-        """Drops the filter and the zoom."""
+        """Drop the filter and the zoom."""
         with self.words.prevent(Input.Changed):
             self.words.clear()
         self.words.display = self._zoomed = False

@@ -12,7 +12,7 @@ from arena_tui.render.theme import CellStyle
 
 
 class CanvasView(Widget):
-    """Whatever `paint` draws. Only the lines that changed go to the terminal."""
+    """It shows whatever `paint` draws. Only the lines that changed go to the terminal."""
 
     def __init__(
         self, poller: FeedPoller, paint: Callable[[Canvas], None], id: str, band: bool = False

@@ -5,7 +5,7 @@ from arena_tui.render.canvas import Canvas, clip, width_of
 
 
 class FaultList(RowList):
-    """Each entrant's faults by kind. A row opens the first match with one."""
+    """It lists each entrant's faults by kind. A row opens the first match with one."""
 
     empty = "Nobody has faulted."
 

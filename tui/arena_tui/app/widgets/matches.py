@@ -14,7 +14,7 @@ PAGE = 200
 
 
 class MatchList(RowList):
-    """The matches that fit a filter, newest first. It holds only those near the rows in view."""
+    """It lists the matches that fit a filter, and holds only those near the rows in view."""
 
     def __init__(self, poller: FeedPoller, id: str, title: str) -> None:
         super().__init__(poller, id, title)
@@ -67,7 +67,8 @@ class MatchList(RowList):
                 key=lambda seat: (seat[2] is not None, -seat[1]),
             )
             shown = min(len(seats), max(1, (canvas.width - left - 3) // 21))
-            room = min(30, (canvas.width - left - 3 * (shown < len(seats))) // shown)
+            counter = 4 if shown < len(seats) else 0
+            room = min(30, (canvas.width - left - counter) // shown)
             for place, (label, score, fault) in enumerate(seats[:shown]):
                 end = left + (place + 1) * room - 2
                 result: Span = (
@@ -77,8 +78,10 @@ class MatchList(RowList):
                 canvas.write(end + 2 - room, 0, clip(name, room - 3 - len(result[0])), style)
                 canvas.right(end, 0, *result)
             if hidden := seats[shown:]:
-                style = theme.alert if hidden[-1][2] else theme.faint
-                canvas.right(canvas.width, 0, f"+{len(hidden)}{'!' * bool(hidden[-1][2])}", style)
+                if any(fault for _, _, fault in hidden):
+                    canvas.right(canvas.width, 0, f"+{len(hidden)}!", theme.alert)
+                else:
+                    canvas.right(canvas.width, 0, f"+{len(hidden)}", theme.faint)
 
     def target(self, row: int) -> int | None:
         return self._lines[row].number if row in self._lines else None

@@ -7,13 +7,15 @@ from textual.binding import Binding, BindingType
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import Canvas, clip, width_of
 
+_SHIFT = "Move the columns of the pairwise table"
+
 
 class PairwiseTable(RowList):
-    """How often the row finished ahead of the column."""
+    """It shows how often the row finished ahead of the column."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "shift(-1)", show=False),
-        Binding("right", "shift(1)", "Columns", key_display="←→"),
+        Binding("left", "shift(-1)", show=False, tooltip=_SHIFT),
+        Binding("right", "shift(1)", "Columns", key_display="←→", tooltip=_SHIFT),
     ]
     first = 0
 

@@ -13,18 +13,21 @@ from arena_tui.app.feed_poller import FeedPoller
 from arena_tui.render.canvas import Canvas
 from arena_tui.render.theme import CellStyle
 
+_MOVE = "Move by a row"
+_JUMP = "Move by a page, or to an end"
+
 
 class RowList(ScrollView, can_focus=True):
-    """A list of any length under a fixed header, with a cursor. It draws only what is in view."""
+    """The list has a fixed header, a cursor and any length. It draws only what is in view."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "choose", "Open"),
-        Binding("up,k", "move(-1)", show=False),
-        Binding("down,j", "move(1)", show=False),
-        Binding("pageup", "turn(-1)", show=False),
-        Binding("pagedown", "turn(1)", show=False),
-        Binding("home", "move(-1000000000)", show=False),
-        Binding("end", "move(1000000000)", show=False),
+        Binding("enter", "choose", "Open", tooltip="Open a row (or click it)"),
+        Binding("up,k", "move(-1)", show=False, tooltip=_MOVE),
+        Binding("down,j", "move(1)", show=False, tooltip=_MOVE),
+        Binding("pageup", "turn(-1)", show=False, tooltip=_JUMP),
+        Binding("pagedown", "turn(1)", show=False, tooltip=_JUMP),
+        Binding("home", "move(-1000000000)", show=False, tooltip=_JUMP),
+        Binding("end", "move(1000000000)", show=False, tooltip=_JUMP),
     ]
     empty = "No match has finished yet."
 
@@ -45,7 +48,7 @@ class RowList(ScrollView, can_focus=True):
         raise NotImplementedError
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
-        """One row, or the header for None."""
+        """Draw one row, or the header for None."""
         raise NotImplementedError
 
     def target(self, row: int) -> str | int | None:
@@ -60,9 +63,9 @@ class RowList(ScrollView, can_focus=True):
         theme, row = self.poller.theme(), self.scroll_offset.y + y - 1
         chosen = y > 0 and row == self.cursor < self.count and self.has_focus
         canvas = Canvas(self.scrollable_content_region.width, 1)
-        if not self.count:
-            canvas.write(1, 0, self.empty * (y == 0), theme.faint)
-        elif row < self.count:
+        if not self.count and y == 0:
+            canvas.write(1, 0, self.empty, theme.faint)
+        elif self.count and row < self.count:
             self.draw(canvas, row if y else None)
         if chosen:
             canvas.write(0, 0, "›", theme.accent)

@@ -14,8 +14,10 @@ from arena_tui.render.theme import CellStyle
 class SceneView(CanvasView):
     """A click on a part enlarges it, and another brings the others back."""
 
-    def __init__(self, poller: FeedPoller, id: str) -> None:
+    def __init__(self, poller: FeedPoller, id: str, single_page: bool = False) -> None:
+        """With `single_page`, the parts that do not fit on the first page are left out."""
         super().__init__(poller, self._paint_scene, id)
+        self._single_page = single_page
         self.scene: Scene = []
         self.seats: list[str] = []
         self.empty = "No match has finished yet."
@@ -72,18 +74,19 @@ class SceneView(CanvasView):
                 old = part, look, picture(part, box.width, box.height, theme)
             self._drawn[box] = old
             canvas.paste(box.x, box.y, old[2])
-        if len(self._pages) > 1:
+        if len(self._pages) > 1 and not self._single_page:
             self._paint_page_number(canvas, theme.faint)
 
     def _paint_page_number(self, canvas: Canvas, style: CellStyle) -> None:
-        """In the frame of the part at the top right, and briefly if its title needs the room."""
+        """Write it in the frame at the top right, and briefly if the title there needs the room."""
         boxes = self._pages[self._page]
         place = max(boxes, key=lambda place: (-boxes[place].y, boxes[place].x))
         text = f" page {self._page + 1}/{len(self._pages)} "
         room = boxes[place].width - 5 - width_of(self.scene[place].title)
         if len(text) > room:
             text = text.removeprefix(" page")
-            text = "…" * (len(text) > room) + text
+        if len(text) > room:
+            text = f"…{text}"
         canvas.right(canvas.width - 2, 0, text, style)
 
     def _need(self, place: int) -> Need:

@@ -10,14 +10,14 @@ from arena_tournaments.views.numbers import (
     interval,
     marked_rank,
 )
-from arena_tournaments.views.standings_table import FIELD_CHANGED, NOT_SEPARATED, standings_columns
+from arena_tournaments.views.standings_table import NOT_SEPARATED, standings_columns
 from arena_tui.app.widgets.row_list import RowList
 from arena_tui.render.canvas import BOLD, PLAIN, Canvas, clip, width_of
 from arena_tui.render.theme import Theme
 
 
 class Standings(RowList):
-    """Scores, with their intervals as bars on one axis."""
+    """It lists the scores, with their intervals as bars on one axis."""
 
     def update(self) -> None:
         self.lines = lines = self.poller.state.standings
@@ -32,12 +32,10 @@ class Standings(RowList):
             if name == "score" or set(column) - {"0", "-"}
         }
         self.provisional = self.poller.state.provisional
-        self.labels = [line["entrant"] for line in (*lines, *self.provisional)]
+        self.labels: list[str] = [line["entrant"] for line in (*lines, *self.provisional)]
         self.longest = max(map(width_of, self.labels), default=0)
         level = not all(line.separated for line in lines)
         self.border_subtitle = NOT_SEPARATED if level else ""
-        if FIELD_CHANGED in self.poller.state.remarks:
-            self.border_subtitle = "the last complete standings, while the new field plays"
         self.resize(len(self.labels))
 
     def draw(self, canvas: Canvas, row: int | None) -> None:
