@@ -1,5 +1,8 @@
 """Tournaments from Python: `run("dilemma", ["tit-for-tat", "mine.py"], seeds=10).standings`."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from arena.entrants.syntax import Entry
 from arena.errors import InputError, StoppedError
 from arena_tournaments.formats.compare import Comparison
@@ -15,6 +18,13 @@ from arena_tournaments.store.export import rows
 from arena_tournaments.store.rated import ratings
 from arena_tournaments.store.stored_arena import trust_arena
 from arena_tournaments.studies import reproduce, study_report
+
+if TYPE_CHECKING:
+    from arena_tournaments.figures.export import figure, plots
+    from arena_tournaments.notebook.replays import replay
+
+_DRAWING = {"figure": "figures.export", "plots": "figures.export", "replay": "notebook.replays"}
+"""These are imported on first use, since every command and every worker imports this package."""
 
 __all__ = [
     "Comparison",
@@ -33,9 +43,12 @@ __all__ = [
     "add",
     "compare",
     "copy",
+    "figure",
     "load",
+    "plots",
     "ratings",
     "remove",
+    "replay",
     "reproduce",
     "resume",
     "rows",
@@ -43,3 +56,13 @@ __all__ = [
     "study_report",
     "trust_arena",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _DRAWING:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_DRAWING[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_DRAWING})

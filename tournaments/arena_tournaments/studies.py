@@ -21,6 +21,15 @@ from arena_tournaments.store.logs import first_faults
 from arena_tournaments.store.reader import Reader
 
 
+class ShownFindings(Findings):
+    """Findings that a notebook shows as tables and plots."""
+
+    def _repr_html_(self) -> str:
+        from arena_tournaments.notebook.tables import scene_html
+
+        return scene_html([*_claim_tables(self), *self.scene])
+
+
 def load_study(name: str) -> Study:
     study: Study = pkgutil.resolve_name(registry().studies[name].reference)()
     return study
@@ -63,7 +72,8 @@ def reproduce(
                 Played(trials[number], reader.results(number), partial(reader.view, number))
                 for number in reader.numbers()
             ]
-        return study.assess(matches)
+        findings = study.assess(matches)
+    return ShownFindings(findings.claims, findings.scene)
 
 
 def _check_all_played(tournament: str, reader: Reader) -> None:
@@ -97,24 +107,29 @@ def claim_groups(findings: Findings) -> list[tuple[str, list[Claim]]]:
     return [(title, claims) for title, claims in groups if claims]
 
 
+def _claim_tables(findings: Findings) -> list[Table]:
+    return [
+        Table(
+            title,
+            ["claim", "published", "ours", "verdict"],
+            [[claim.text, claim.published, claim.ours, claim.verdict] for claim in claims],
+        )
+        for title, claims in claim_groups(findings)
+    ]
+
+
 def study_report(
     found: Mapping[str, Findings], quick: bool = False, command: str = "", *, full: bool = False
 ) -> str:
     """Make a self-contained HTML page of what `reproduce` gave for each of some studies."""
+    from arena_tournaments.figures.embedded import embed
     from arena_tournaments.report.html import Code, Section, page
 
     sections = []
     for name, findings in found.items():
-        tables = [
-            Table(
-                title,
-                ["claim", "published", "ours", "verdict"],
-                [[claim.text, claim.published, claim.ours, claim.verdict] for claim in claims],
-            )
-            for title, claims in claim_groups(findings)
-        ]
+        plots = embed(name, findings.scene)
         about = [registry().studies[name].summary, f"Source: {load_study(name).source}"]
-        sections.append(Section(name, [*about, *tables, findings.scene]))
+        sections.append(Section(name, [*about, *_claim_tables(findings), findings.scene, plots]))
     if command:
         sections.append(Section("To run it again", [Code(command)]))
     if quick:

@@ -3,17 +3,21 @@
 The markup needs no style sheet and no script, so it also shows in a notebook that is not trusted.
 """
 
+import base64
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 
 from arena.errors import InputError
+from arena.records.results import Fault
 from arena.scene import Scene, Table
 from arena.text import counted, one_line
+from arena_tournaments.figures.export import draw_plot
+from arena_tournaments.figures.plots import Plots, named, pictures
 from arena_tournaments.rating.rate import Ratings
 from arena_tournaments.report.markup import escape
 from arena_tournaments.results import Results
 from arena_tournaments.store.logs import first_faults
 from arena_tournaments.store.reader import Reader
+from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import cells, is_numeric, shared_metrics
 from arena_tournaments.views.ratings_table import ratings_remarks, ratings_table
 from arena_tournaments.views.standings_table import (
@@ -24,6 +28,7 @@ from arena_tournaments.views.standings_table import (
 
 MOST_ROWS = 200
 MOST_METRICS = 6
+MOST_IMAGES = 6
 
 
 def results_html(results: Results) -> str:
@@ -40,18 +45,26 @@ def results_html(results: Results) -> str:
     if results.provisional:
         blocks.append(_columns(provisional_columns(results.provisional)))
     blocks += map(_paragraph, results.verdict)
-    if not results.verdict:
-        blocks.append(scene_html(results.scene, [line.entrant for line in results.standings]))
     blocks += map(_paragraph, results.remarks)
-    if results.path and any(line.faults for line in results.standings):
-        # The file may have gone since, and the table above still counts the faults.
-        with suppress(InputError), Reader(results.path) as reader:
-            rows: list[list[str | float]] = [
-                [label, fault.kind, one_line(fault.reason, 300)]
-                for label, fault in sorted(first_faults(reader).items())
-            ]
-            blocks.append(_table(Table("First faults", ["entrant", "fault", "why"], rows)))
+    labels, faults = _from_file(results)
+    if faults:
+        rows: list[list[str | float]] = [
+            [label, fault.kind, one_line(fault.reason, 300)]
+            for label, fault in sorted(faults.items())
+        ]
+        blocks.append(_table(Table("First faults", ["entrant", "fault", "why"], rows)))
+    if not results.verdict:
+        blocks.append(scene_html(results.scene, labels))
     return "\n".join(blocks)
+
+
+def _from_file(results: Results) -> tuple[list[str], Mapping[str, Fault]]:
+    """The labels in order of entry, and the first faults. Results can be shown without either."""
+    try:
+        with Reader(results) as reader:
+            return [each.label for each in reader.entrants().values()], first_faults(reader)
+    except InputError:
+        return [], {}
 
 
 def ratings_html(rated: Ratings) -> str:
@@ -60,7 +73,21 @@ def ratings_html(rated: Ratings) -> str:
 
 
 def scene_html(scene: Scene, labels: Sequence[str] = ()) -> str:
-    return "\n".join(_table(part) for part in scene if isinstance(part, Table))
+    """The first few pictures become images. `labels` are the entrants, which fix the colours."""
+    drawn = Plots(named((part.title, part) for part in pictures(scene)), Badges(labels))
+    blocks = [_table(part) for part in scene if isinstance(part, Table)]
+    blocks += [_image(drawn, name) for name in list(drawn.by_name)[:MOST_IMAGES]]
+    if (more := len(drawn.by_name) - MOST_IMAGES) > 0:
+        blocks.append(_paragraph(f"{counted(more, 'more plot')}: see plots() and figure()."))
+    return "\n".join(blocks)
+
+
+def _image(plots: Plots, name: str) -> str:
+    data, size = draw_plot(plots, name)._repr_png_()
+    return (
+        f'<img width="{size["width"]}" alt="{escape(plots.by_name[name].title)}" '
+        f'src="data:image/png;base64,{base64.b64encode(data).decode()}">'
+    )
 
 
 def _paragraph(text: str) -> str:

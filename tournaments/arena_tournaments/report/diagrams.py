@@ -12,7 +12,7 @@ from arena.scene import Graph, Grid, Mark, Node, Path, Point, Shapes
 from arena_tournaments.report.markup import escape, ink, scrolling
 from arena_tournaments.report.plots import stretched_path
 from arena_tournaments.views.bracket import badge_of, is_bracket
-from arena_tournaments.views.entrant_colours import Badges
+from arena_tournaments.views.entrant_colours import Badge, Badges
 from arena_tournaments.views.geometry import Axis, around_marks
 from arena_tournaments.views.numbers import depths
 
@@ -163,12 +163,16 @@ def _at(left: float, top: float, markup: str) -> str:
     return f'<svg x="{left:.1f}%" y="{top:.1f}%">{markup}</svg>'
 
 
+def owner_of(thing: Mark | Node | Path, badges: Badges) -> Badge | None:
+    """Whose colour a mark, a node or a path has. An alert has nobody's."""
+    if thing.tone == "alert":
+        return None
+    return badge_of(thing, badges) if isinstance(thing, Node) else badges.seated(thing.seat)
+
+
 def _toned(kind: str, thing: Mark | Node | Path, badges: Badges) -> str:
     """The class and the colour of a mark, a node or a path."""
-    badge = badge_of(thing, badges) if isinstance(thing, Node) else badges.seated(thing.seat)
-    if thing.tone == "alert":
-        badge = None
-    return f'class="{kind} {escape(thing.tone)}"{ink(badge)}'
+    return f'class="{kind} {escape(thing.tone)}"{ink(owner_of(thing, badges))}'
 
 
 def _described(part: Grid | Graph | Shapes) -> str:

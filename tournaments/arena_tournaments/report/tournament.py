@@ -3,53 +3,55 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from msgspec import json
 
-from arena.errors import InputError
-from arena.scene import Table
+from arena.scene import Scene, Table
 from arena.text import counted
 from arena_tournaments.feed import State
 from arena_tournaments.file_feed import FileFeed
+from arena_tournaments.ranking.ranking import Ranking
+from arena_tournaments.report.files import write_own
 from arena_tournaments.report.html import OPENING, Block, Code, Section, page
 from arena_tournaments.report.replays import chosen_matches, replay_html
 from arena_tournaments.report.standings import curves_scene, pairwise_scene, standings_html
 from arena_tournaments.results import Results, summarise
 from arena_tournaments.settings.settings import Settings
 from arena_tournaments.settings.to_toml import recipe
+from arena_tournaments.store.by_metric import read_by_metric
 from arena_tournaments.store.reader import Reader
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import (
     shared_metrics,
 )
+from arena_tournaments.views.standings_table import standings_columns
 
 REPLAYS = 3
 """The report has the newest match of each of so many leaders."""
 
 
 def write_report(
-    results: str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+    results: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    metric: str | None = None,
 ) -> Path:
     """Gives the new file, by default beside the results. It replaces nothing but a page of ours."""
     feed = FileFeed(results)
     path = Path(out) if out else feed.path.with_suffix(".html")
-    text = report(feed).encode()
-    try:
-        if path.is_file():
-            with path.open("rb") as old:
-                if not OPENING.encode().startswith(old.read(len(OPENING))):
-                    raise InputError(f"{path} exists, and is not a report. Give another --out.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_own(path, report(feed, metric).encode(), "report", _is_page)
     return path
 
 
-def report(feed: FileFeed) -> str:
+def _is_page(file: BinaryIO) -> bool:
+    return OPENING.encode().startswith(file.read(len(OPENING)))
+
+
+def report(feed: FileFeed, metric: str | None = None) -> str:
+    """A `metric` adds a section at the top, in which it takes the place of the score."""
     with Reader(feed.path) as reader:
         results, settings, versions = summarise(reader), reader.settings(), reader.get("versions")
+        by_metric = None if metric is None else read_by_metric(reader, metric)
     state = feed.state()
     played = counted(results.matches, "match", "matches")
     entrants = sum(not each.house for each in settings.tournaments()[0].entrants)
@@ -65,7 +67,18 @@ def report(feed: FileFeed) -> str:
     if results.scene:
         title = "Sweep" if settings.points else settings.format.capitalize()
         sections.insert(0, Section(title, [results.scene]))
+    if metric and by_metric:
+        sections.insert(0, Section(metric, [_by_metric(by_metric, metric)]))
     return page(f"{results.arena} tournament", sections, " · ".join(facts), state.labels)
+
+
+def _by_metric(ranking: Ranking, metric: str) -> Scene:
+    """A sweep's plots, or else each entrant's mean with its interval."""
+    if ranking.scene:
+        return [part for part in ranking.scene if not isinstance(part, Table)]
+    columns = standings_columns(ranking.standings)
+    rows = list(zip(columns["entrant"], columns["score"], columns["95%"], strict=True))
+    return [Table("Means over seats", ["entrant", metric, "95%"], rows)]
 
 
 def _outcome(results: Results, state: State) -> Iterator[Section]:

@@ -27,6 +27,12 @@ def rank(
     return ranking
 
 
+def entrant_numbers(settings: Settings, ranking: Ranking) -> dict[str, int]:
+    """The number of the entrant behind each line of the standings, by label. Not for a sweep."""
+    numbers = {each.label: each.number for each in settings.entrants} | ranking.numbers
+    return {line.entrant: numbers[line.entrant] for line in ranking.standings}
+
+
 def read_metrics(reader: Reader, rows: Scores) -> MetricMeans:
     """The means over these rows. A match of the screening counts only for some of its seats."""
     screened = set(rows[rows["round"] == SCREENING][["match", "entrant"]].tolist())

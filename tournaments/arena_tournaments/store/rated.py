@@ -6,7 +6,7 @@ from arena.errors import InputError
 from arena_tournaments.ranking.ranking import Ranking
 from arena_tournaments.rating.rate import Ratings, rate
 from arena_tournaments.settings.settings import Settings
-from arena_tournaments.store.ranked import read_ranking
+from arena_tournaments.store.ranked import entrant_numbers, read_ranking
 from arena_tournaments.store.reader import Reader
 
 STOPPING_EARLY = ("compare", "race")
@@ -31,10 +31,8 @@ def read_ratings(reader: Reader) -> Ratings:
 
 
 def rate_ranking(settings: Settings, ranking: Ranking) -> Ratings:
-    numbers = {each.label: each.number for each in settings.entrants} | ranking.numbers
-    rated = rate(
-        ranking.counted, {numbers[line.entrant]: line.entrant for line in ranking.standings}
-    )
+    labels = {number: label for label, number in entrant_numbers(settings, ranking).items()}
+    rated = rate(ranking.counted, labels)
     if rated.ratings and settings.format in STOPPING_EARLY:
         rated.remarks.append("These intervals do not allow for stopping once the result was clear.")
     return rated

@@ -13,13 +13,24 @@ from arena_tournaments.views.standings_table import standings_columns
 MOST_PANELS = 6
 
 
+class NamedPlaces(Series, tag="Series"):
+    """Curves over values that are not numbers. They stand at 1, 2, 3, as the `x_label` lists.
+
+    A figure has room to write the names on the axis itself.
+    """
+
+    axis: str = ""
+    names: Sequence[str] = ()
+
+
 class _Point(NamedTuple):
     values: dict[str, Any]
     ranking: Ranking
+    scores_are: str
 
     @property
     def measure_name(self) -> str:
-        return self.ranking.measure[0] if self.ranking.measure else "score"
+        return self.ranking.measure[0] if self.ranking.measure else self.scores_are
 
     def measure(self, line: Standing) -> tuple[float, float | None, float | None]:
         """What is plotted for an entrant, with its interval if it has one."""
@@ -28,9 +39,12 @@ class _Point(NamedTuple):
         return line.score, line.low, line.high
 
 
-def draw_sweep(ranked: Sequence[tuple[dict[str, Any], Ranking]]) -> Scene:
-    """Plots along the key that has the most values, then a table of every point."""
-    points = [_Point(*each) for each in ranked]
+def draw_sweep(ranked: Sequence[tuple[dict[str, Any], Ranking]], metric: str = "score") -> Scene:
+    """Plots along the key that has the most values, then a table of every point.
+
+    `metric` names what the rankings hold as their scores.
+    """
+    points = [_Point(*each, metric) for each in ranked]
     labels = _distinct([line.entrant for point in points for line in point.ranking.standings])
     if not labels:
         return []
@@ -65,7 +79,10 @@ def _plot(across: str, values: list[Any], points: Sequence[_Point]) -> Series:
     key = ", ".join(f"{place} {spell(value)}" for place, value in enumerate(values, 1))
     title = cut_title(f"By {across}, at {rest}" if rest else f"By {across}", len(lines))
     shown = sorted(lines[:MOST_LINES], key=lambda line: line.label)
-    return Series(title, shown, across if numeric else f"{across}: {key}", points[0].measure_name)
+    if numeric:
+        return Series(title, shown, across, points[0].measure_name)
+    names = list(map(spell, values))
+    return NamedPlaces(title, shown, f"{across}: {key}", points[0].measure_name, across, names)
 
 
 def _map(label: str, across: str, values: list[Any], panels: Sequence[Sequence[_Point]]) -> Matrix:

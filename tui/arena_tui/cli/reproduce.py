@@ -12,6 +12,7 @@ from arena.scene import Matrix, Table
 from arena.study import Claim, Findings
 from arena.text import printable
 from arena_tui.cli import options
+from arena_tui.cli.report import OUT_METAVAR, plot_option, write_figures
 
 
 @click.command()
@@ -31,9 +32,10 @@ from arena_tui.cli import options
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
-    metavar="FILE.html",
-    help="The report.  [default: results/STUDY-TIME.html]",
+    metavar=OUT_METAVAR,
+    help="The report, or a figure.  [default: results/STUDY-TIME.html]",
 )
+@plot_option
 @options.as_json
 def reproduce(
     studies: tuple[str, ...],
@@ -44,11 +46,14 @@ def reproduce(
     seed: str | None,
     workers: int | None,
     out: Path | None,
+    plot: str | None,
     as_json: bool,
 ) -> None:
     """Reproduce published results, and write a report. With no STUDY, list them."""
     import arena_tournaments
     from arena.catalogue.registry import registry
+    from arena_tournaments.figures.export import is_figure
+    from arena_tournaments.figures.sources import read_plots
     from arena_tui.cli.output import command, print_json, progress_bar, remark
     from arena_tui.cli.print_results import show_studies
 
@@ -57,7 +62,10 @@ def reproduce(
     if not names:
         show_studies({name: each.summary for name, each in known.checked().items()}, as_json)
         return
-    path = _claim(out, names[0] if len(names) == 1 else "studies")
+    figure = out if out and is_figure(out) else None
+    if plot and not figure:
+        raise click.UsageError("--plot needs an --out that ends in .pdf, .svg or .png.")
+    path = _claim(None if figure else out, names[0] if len(names) == 1 else "studies")
     again = command("reproduce", *names)
     if quick:
         again += " --quick"
@@ -90,6 +98,9 @@ def reproduce(
             remark(f"Report in {path}")
         else:
             path.unlink()
+    remark(f"For figures, without running again: {command('report', path)} --list")
+    if figure:
+        write_figures(read_plots(path), plot, figure, quiet=as_json)
     if as_json:
         claims = {name: list(map(_as_json, each.claims)) for name, each in found.items()}
         tables = {name: _tables(each) for name, each in found.items()}

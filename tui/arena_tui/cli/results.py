@@ -129,23 +129,6 @@ def verify(results: Path, host: Any) -> None:
 
 @click.command()
 @options.results
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FILE.html",
-    help="[default: RESULTS, ending in .html]",
-)
-@options.trust_arena
-def report(results: Path, out: Path | None) -> None:
-    """Write the results as one HTML file."""
-    from arena_tournaments.report.tournament import write_report
-    from arena_tui.cli.output import say
-
-    say(str(write_report(results, out)))
-
-
-@click.command()
-@options.results
 @click.argument("target", type=click.Path(path_type=Path))
 def copy(results: Path, target: Path) -> None:
     """Copy results into one whole file, even while they are being written."""
