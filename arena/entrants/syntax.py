@@ -1,9 +1,11 @@
 """Reading an entrant as users type it: `[LABEL=]SOURCE[,key=value...]`."""
 
+import functools
 import glob
 import os
 import re
-from collections.abc import Iterable
+import reprlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -25,23 +27,56 @@ class Entry:
     folder: Path = field(default_factory=Path)
     """What a path is relative to."""
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.source, str | os.PathLike | type):
+            raise InputError(_what_to_pass(self.source))
+
 
 Given = str | os.PathLike[str] | type[Agent] | Entry
 _PARAMETER = re.compile(r",\s*([^\W\d][\w-]*)\s*=")
 
 
+def _what_to_pass(given: object) -> str:
+    if isinstance(given, Agent):
+        name = type(given).__name__
+        return (
+            f"each match makes a new agent, so pass the class {name}, and not an instance of it. "
+            f'For arguments, pass Entry({name}, parameters={{"name": value}}).'
+        )
+    if isinstance(given, functools.partial) and isinstance(given.func, type):
+        name = given.func.__name__
+        return f'pass Entry({name}, parameters={{"name": value}}) in place of a partial.'
+    if callable(given):
+        name = getattr(given, "__name__", "policy")
+        name = name if name.isidentifier() else "policy"
+        return (
+            "an entrant cannot be a function. Pass a class that calls it:\n"
+            "    class Mine(arena.Agent):\n"
+            "        def act(self, observation):\n"
+            f"            return {name}(observation)"
+        )
+    if isinstance(given, Mapping):
+        return "pass a list of entrants. To give one a label, pass Entry(source, label)."
+    return f"entrant {reprlib.repr(given)} is not a name, a path or an Agent class"
+
+
+def listed(given: Given | Iterable[Given]) -> list[Any]:
+    """One entrant may be given without a list."""
+    if isinstance(given, str | type | Mapping) or not isinstance(given, Iterable):
+        return [given]
+    return list(given)
+
+
 def parse_entries(given: Iterable[Given], folder: Path = Path()) -> list[Entry]:
     """One entry for each thing given, or for each path that a pattern such as `class/*` finds."""
     entries = []
-    for item in [given] if isinstance(given, str) else given:
+    for item in listed(given):
         if isinstance(item, str):
             entries += _expand(_parse(item, folder))
         elif isinstance(item, Entry):
             entries.append(item)
-        elif isinstance(item, os.PathLike | type):
-            entries.append(Entry(item))
         else:
-            raise InputError(f"entrant {item!r} is not a name, a path or an Agent class")
+            entries.append(Entry(item))
     # A shell's `class/*` finds these too.
     return [
         entry

@@ -117,3 +117,17 @@ def test_bad_input_is_refused_before_anything_is_played_or_lost(cli):
     assert [(path.name, path.read_text()) for path in Path().rglob("*.html")] == [
         ("kept.html", "kept")
     ]
+
+
+def test_a_study_gives_a_figure_and_keeps_its_report(cli):
+    words = "temptation", "--quick", "--workers", 1, "--out", "f.pdf", "--json"
+    report = json.loads(cli("reproduce", *words).stdout)["report"]
+    cli("report", report, "--out", "again.pdf", "--plot", "scores")
+    assert Path("f.pdf").read_bytes().startswith(b"%PDF-")
+    assert Path("again.pdf").read_bytes() == Path("f.pdf").read_bytes()
+
+
+def test_findings_show_in_a_notebook(workspace):
+    shown = reproduce("temptation", quick=True, workers=1)._repr_html_()
+    assert "Nobody goes &lt;empty&gt;" in shown
+    assert 'alt="Scores" src="data:image/png' in shown

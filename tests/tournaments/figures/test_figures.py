@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -126,10 +125,3 @@ def test_every_kind_of_part_comes_out_of_a_studys_report_with_its_text(cli):
     assert {HOSTILE, "7.25"} <= set(texts("f-twice-2.svg"))
     assert HOSTILE in texts("f-all-2.svg")
     assert HOSTILE in texts("f-7-2.svg")
-
-
-def test_a_study_gives_a_figure_and_keeps_its_report(cli):
-    words = "flocking-size", "--quick", "--workers", 1, "--out", "f.pdf", "--json"
-    report = json.loads(cli("reproduce", *words).stdout)["report"]
-    cli("report", report, "--out", "again.pdf")
-    assert Path("again.pdf").read_bytes() == Path("f.pdf").read_bytes()

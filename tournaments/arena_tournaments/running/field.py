@@ -71,7 +71,8 @@ def change_field(
         stored = reader.settings()
         if stored.kind == "server":
             raise InputError(
-                f"{path} holds a server's results. Entrants come with `arena serve` or a ticket."
+                f"{os.fspath(path)} holds a server's results. "
+                "Entrants come with `arena serve` or a ticket."
             )
         settings = _without(stored, [leaving] if isinstance(leaving, str) else leaving)
         settings = _with(settings, joining, reader.entrants(), blobs)

@@ -108,7 +108,7 @@ def resume(
     with Reader(path) as reader:
         settings, finished = as_asked(reader.settings(), host), reader.get("finished")
     if settings.kind == "server":
-        raise InputError(f"{path} holds a server's results. Go on with `arena serve`.")
+        raise InputError(f"{os.fspath(path)} holds a server's results. Go on with `arena serve`.")
     if not finished:
         check_installation(settings)
         check_renewed(settings, trust, host)

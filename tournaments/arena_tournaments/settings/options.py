@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from arena import limits
 from arena.catalogue.registry import registry
 from arena.catalogue.unpackaged import GivenArena, find_arena, names_a_file
-from arena.entrants.syntax import Entry, Given, parse_entries
+from arena.entrants.syntax import Entry, Given, listed, parse_entries
 from arena.errors import InputError, unknown
 from arena.inputs.convert import convert
 from arena.inputs.files import read_document
@@ -75,8 +75,8 @@ def make_request(
 ) -> Request:
     """`target` is an arena or a tournament file. What is given beside a file overrides it."""
     given = {key: value for key, value in (given or {}).items() if value is not None}
-    house = [*_listed(given.pop("house", ())), *_listed(given.pop("against", ()))]
-    trust = tuple(map(str, _listed(given.pop("trust", ()))))
+    house = [*listed(given.pop("house", ())), *listed(given.pop("against", ()))]
+    trust = tuple(map(str, listed(given.pop("trust", ()))))
     if isinstance(axes := given.get("sweep"), Mapping):
         given["sweep"] = {
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
@@ -104,10 +104,6 @@ def _base_request(target: GivenArena, trust_arena: bool) -> Request:
     if not isinstance(target, str) or target.lower().endswith(".toml") or "/" in target:
         return _read_file(Path(target), trust_arena)
     return Request(_convert({"arena": target}))
-
-
-def _listed(entrants: Sequence[Given]) -> Sequence[Given]:
-    return [entrants] if isinstance(entrants, str) else entrants
 
 
 def _convert(values: Mapping[str, Any]) -> Options:

@@ -66,6 +66,8 @@ class Reader:
     """`path` is a results file or a server's folder. Use it from one thread, in a `with` block."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InputError(f"pass results or the path of their file, not a {type(path).__name__}")
         path = Path(path)
         self.path = path / schema.SERVER_RESULTS if path.is_dir() else path
         self._db = self._open()

@@ -74,8 +74,13 @@ def _plot(across: str, values: list[Any], points: Sequence[_Point]) -> Series:
     lines = []
     for label in sorted(curves, key=lambda label: -max(each[1] for each in curves[label])):
         x, y, low, high = map(list, zip(*sorted(curves[label]), strict=True))
-        band = None not in low
-        lines.append(Line(label, x, y, None, low if band else None, high if band else None))
+        curve = Line(label, x, y)
+        if any(end is not None for end in low):  # the band closes at a point with no interval
+            curve.low, curve.high = (
+                [level if end is None else end for level, end in zip(y, ends, strict=True)]
+                for ends in (low, high)
+            )
+        lines.append(curve)
     key = ", ".join(f"{place} {spell(value)}" for place, value in enumerate(values, 1))
     title = cut_title(f"By {across}, at {rest}" if rest else f"By {across}", len(lines))
     shown = sorted(lines[:MOST_LINES], key=lambda line: line.label)
