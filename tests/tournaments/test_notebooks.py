@@ -38,6 +38,12 @@ results
     "ratings(results)",
     "figure(results)",
     "replay(results, entrant='cooperator')",
+    (Path(__file__).parents[2] / "examples" / "race_to_20.py").read_text(encoding="utf-8")
+    + """
+own = run(Race(), [Perfect, AlwaysOne], seeds=1, workers=1)
+assert "No picture" not in replay(own)._repr_html_()
+ratings(own).ratings[0].entrant
+""",
 ]
 
 
@@ -83,19 +89,20 @@ def outputs(tmp_path_factory):
 
 
 def test_a_kernel_shows_results_ratings_and_figures(outputs):
-    results, best, ratings, figure, _ = outputs
+    results, best, ratings, figure, _, own_arenas_best = outputs
     assert ">Mine</td>" in results["text/html"]
     assert ">45.00</td>" in results["text/html"]
     assert "Broken finished no match" in results["text/html"]
     assert "costs <span>$</span>5 &lt;b&gt;or" in results["text/html"]
     assert best["text/plain"] == "45.0"
     assert ">1640</td>" in ratings["text/html"]  # half of 400 log10(2.5 / 0.5) above the mean
+    assert "perfect" in own_arenas_best["text/plain"].lower()
     assert figure["image/png"].startswith("iVBORw0KGgo")
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 def test_a_match_plays_in_a_cells_output(outputs, page):  # noqa: F811
-    page.set_content(outputs[-1]["text/html"])
+    page.set_content(outputs[4]["text/html"])
     player = page.frame_locator("iframe")
     player.get_by_text("step 9 of 9").wait_for()  # it starts at step 0, and plays by itself
     player.get_by_label("Position in the match").fill("3")

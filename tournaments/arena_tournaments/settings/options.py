@@ -82,6 +82,8 @@ def make_request(
             name: list(values[: MOST_VARIANTS + 1]) if isinstance(values, range) else values
             for name, values in axes.items()
         }
+    if isinstance(seeding := given.get("seeding"), os.PathLike):  # such as results themselves
+        given["seeding"] = os.fspath(seeding)
     base = _base_request(target, bool(given.pop("trust_arena", False)))
     merged = convert(base.options, dict[str, Any], "option") | given
     rules, sweep = (

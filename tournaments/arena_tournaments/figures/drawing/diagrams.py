@@ -27,8 +27,7 @@ def draw_grid(axes: Axes, grid: Grid, badges: Badges, width: float) -> float:
     axes.pcolormesh(*edges, shades, cmap=SHADES, vmin=0, vmax=1, ec="#c9ced6", lw=min(0.3, side))
     for (x, y), mark in {(round(each.x), round(each.y)): each for each in grid.marks}.items():
         if 0 <= x < grid.width and 0 <= y < grid.height:
-            style = {"color": _colour(mark, badges), "size": 40 * side, "weight": "bold"}
-            axes.text(x, y, printable(mark.glyph), **style, **CENTRED, in_layout=False)
+            axes.text(x, y, printable(mark.glyph), size=40 * side, **_glyph_style(mark, badges))
     axes.set(aspect="equal", ylim=(grid.height - 0.5, -0.5))
     return side * grid.height + 0.2
 
@@ -66,7 +65,7 @@ def draw_graph(axes: Axes, graph: Graph, badges: Badges, width: float) -> float:
             row, column = divmod(order, MARKS_IN_ROW)
             in_row = min(MARKS_IN_ROW, len(crowd) - row * MARKS_IN_ROW)
             offset = 16 * (column - (in_row - 1) / 2), -15 - 11 * row
-            style = {"color": _colour(mark, badges), "size": 8, "weight": "bold", **CENTRED}
+            style = _glyph_style(mark, badges) | {"size": 8}
             axes.annotate(printable(mark.glyph), place, offset, textcoords="offset points", **style)
     axes.margins(0.1, 0.08)
     axes.autoscale_view()  # the layout measures the labels, and needs the limits first
@@ -80,10 +79,13 @@ def draw_shapes(axes: Axes, shapes: Shapes, badges: Badges, width: float) -> flo
         if len(points) > 2 and (points[0] == points[-1]).all():
             axes.fill(*points.T, color=colour, alpha=0.35)
     for mark in shapes.marks:
-        style = {"color": _colour(mark, badges), "weight": "bold", **CENTRED}
-        axes.annotate(printable(mark.glyph), (mark.x, mark.y), **style)
+        axes.annotate(printable(mark.glyph), (mark.x, mark.y), **_glyph_style(mark, badges))
     axes.set(xlim=shapes.x_range, ylim=shapes.y_range)
     return width / 2
+
+
+def _glyph_style(mark: Mark, badges: Badges) -> dict[str, Any]:
+    return {"color": _colour(mark, badges), "weight": "bold", **CENTRED}
 
 
 def _colour(thing: Mark | Node | Path, badges: Badges) -> str:
