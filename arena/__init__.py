@@ -9,6 +9,7 @@ from arena.actions import Choices, as_numbers
 from arena.agent import Agent, Outcome, Seat
 from arena.catalogue.registry import agent_class, installed_arenas
 from arena.definition import Arena, Rules, TimeLimits
+from arena.entrants.syntax import Given
 from arena.errors import IllegalActionError, InputError
 from arena.forward_model import ForwardModel, ModelBuilder
 from arena.game import Game
@@ -19,7 +20,7 @@ from arena.probe import try_out
 from arena.records.results import Fault, MatchRecord, SeatResult
 from arena.records.view import PRACTICE, Frame, Note, View
 from arena.seeds import derive, stream
-from arena.study import Claim, Findings, Played, Study, by_seed, judge
+from arena.study import Claim, Findings, Played, Study, Verdict, by_seed, judge
 from arena.text import show
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ __all__ = [
     "ForwardModel",
     "Frame",
     "Game",
+    "Given",
     "IllegalActionError",
     "InputError",
     "MatchRecord",
@@ -53,6 +55,7 @@ __all__ = [
     "Study",
     "StudyEntry",
     "TimeLimits",
+    "Verdict",
     "View",
     "agent_class",
     "as_numbers",

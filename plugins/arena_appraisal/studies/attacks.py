@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from arena import Claim, Findings, Played, Study, half_width
+from arena import Claim, Findings, Given, Played, Study, half_width
 from arena.arrays import Floats
-from arena.entrants.syntax import Given
 from arena.scene import Matrix, Scene, Table
 from arena_appraisal.studies.ams import balances
 from arena_appraisal.studies.fidelity import fidelity, rank_correlation

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, pairwise
 
-from arena import Claim, judge
+from arena import Claim, Verdict, judge
 from arena.scene import Line, Scene
-from arena.study import Verdict
 from arena_gridworld.studies.solo import LEVEL, REPORT, Results, Runs, SoloStudy, figure
 
 
