@@ -35,7 +35,7 @@ def texts(path):
 
 
 def test_the_suffix_picks_the_kind_of_file(cli, results):
-    for name in "a.pdf", "b.PDF", "new/a.svg", "a.png":
+    for name in 2 * ["a.pdf", "b.PDF", "new/a.svg", "a.png"]:  # the second replaces the first
         assert cli("report", results.path, "--out", name, "--width", 3).stdout == f"{name}\n"
     pdf = Path("a.pdf").read_bytes()
     assert pdf.startswith(b"%PDF-")

@@ -93,6 +93,7 @@ def test_text_stays_text_in_every_part():
         Graph(text, [Node(0, 0, text), Node(1, 1, "b")], [Edge(0, 1, -1)]),
         Shapes(text, (0, 1), (0, 1), [Stroke([(0, 0), (1, 1)])], [Mark(0, 0, text)]),
         Series(text, [Line("_a", [0, 1], [nan, 1], None, [0, 0], [2, 2])], text, text),
+        Series("A title that does not hold the y label", [], y_label=text),
         Matrix(text, [text], [text, "b"], [[nan, 1]]),
         Table(text, [text], [[text]]),
     ]

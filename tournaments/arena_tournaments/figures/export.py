@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 WIDTH = 5.5
 """The usual width of a paper's text, in inches."""
 SMALLEST, LARGEST = 1, 20
-MAKER = "Arena (arena-testbed)"
-"""Each file names this as its maker, and no other file is replaced."""
+MAKER = "Arena, the arena-testbed package"
+"""Each file names this as its maker, and no other file is replaced. No format escapes it."""
 _METADATA: dict[str, dict[str, str | None]] = {
     ".pdf": {"Creator": MAKER, "CreationDate": None},
     ".svg": {"Creator": MAKER, "Date": None},

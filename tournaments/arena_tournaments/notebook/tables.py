@@ -44,17 +44,18 @@ def results_html(results: Results) -> str:
             blocks.append(_paragraph(NOT_SEPARATED))
     if results.provisional:
         blocks.append(_columns(provisional_columns(results.provisional)))
-    blocks += map(_paragraph, results.verdict)
-    blocks += map(_paragraph, results.remarks)
     labels, faults = _from_file(results)
+    if results.verdict:
+        blocks += map(_paragraph, results.verdict)
+    else:
+        blocks.append(scene_html(results.scene, labels))
+    blocks += map(_paragraph, results.remarks)
     if faults:
         rows: list[list[str | float]] = [
             [label, fault.kind, one_line(fault.reason, 300)]
             for label, fault in sorted(faults.items())
         ]
         blocks.append(_table(Table("First faults", ["entrant", "fault", "why"], rows)))
-    if not results.verdict:
-        blocks.append(scene_html(results.scene, labels))
     return "\n".join(blocks)
 
 

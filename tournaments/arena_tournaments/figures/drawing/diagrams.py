@@ -65,7 +65,7 @@ def draw_graph(axes: Axes, graph: Graph, badges: Badges, width: float) -> float:
             row, column = divmod(order, MARKS_IN_ROW)
             in_row = min(MARKS_IN_ROW, len(crowd) - row * MARKS_IN_ROW)
             offset = 16 * (column - (in_row - 1) / 2), -15 - 11 * row
-            style = _glyph_style(mark, badges) | {"size": 8}
+            style: dict[str, Any] = _glyph_style(mark, badges) | {"size": 8}
             axes.annotate(printable(mark.glyph), place, offset, textcoords="offset points", **style)
     axes.margins(0.1, 0.08)
     axes.autoscale_view()  # the layout measures the labels, and needs the limits first
