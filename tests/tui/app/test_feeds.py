@@ -47,6 +47,16 @@ def test_a_run_that_is_watched_shows_its_match_while_it_is_played(write_agent):
         assert terminal.finish() == 0
 
 
+def test_a_run_of_an_arena_in_one_file_is_watched_with_that_arena(workspace):
+    example = Path(__file__).parents[3] / "examples" / "race_to_20.py"
+    with Terminal("run", example, "--seeds=1", "--workers=1", "--watch") as terminal:
+        terminal.expect("playing")
+        terminal.expect("Scores")
+        assert b"No picture" not in terminal.output
+        terminal.press("q")
+        assert terminal.finish() == 0
+
+
 def test_the_app_gives_the_terminal_back_when_its_run_is_killed(write_agent):
     write_agent(WAITING)
     with Terminal(*RUN, "--watch") as terminal:

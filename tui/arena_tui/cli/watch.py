@@ -84,6 +84,16 @@ def _newest() -> Path:
     return files[-1]
 
 
+def _runs_stored_arena(path: Path) -> bool:
+    """Say whether the user has already had this process load the arena that the results hold."""
+    from arena.catalogue.registry import registry
+    from arena_tournaments.store.reader import Reader
+
+    with Reader(path) as reader:
+        code = reader.settings().conditions.code
+    return any(loaded.key == code for loaded in registry().unpackaged.values())
+
+
 @contextmanager
 def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
     """Open the app on a run, in place of its progress bar, which appears once the app is left.
@@ -96,7 +106,8 @@ def watched(path: Path) -> Iterator[Callable[[str, int, int], None]]:
     from arena_tui.cli.output import progress_bar, remark
 
     lifeline, held_end = os.pipe()
-    words = ["watch", "--lifeline", str(lifeline), "--", str(path)]
+    trust = ["--trust-arena"] if _runs_stored_arena(path) else []
+    words = ["watch", *trust, "--lifeline", str(lifeline), "--", str(path)]
     app = subprocess.Popen(
         [sys.executable, "-P", "-m", "arena_tui", *words], stdout=2, pass_fds=[lifeline]
     )
