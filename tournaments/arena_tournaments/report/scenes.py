@@ -6,6 +6,7 @@ from arena.scene import Graph, Grid, Matrix, Part, Scene, Series, Shapes, Table
 from arena_tournaments.report.diagrams import graph_html, grid_html, shapes_html
 from arena_tournaments.report.markup import Html, escape, ink, labelled, scrolling, table_html
 from arena_tournaments.report.plots import series_html
+from arena_tournaments.views.bracket import is_bracket
 from arena_tournaments.views.entrant_colours import Badges
 from arena_tournaments.views.numbers import cells, depths, is_numeric
 
@@ -33,7 +34,8 @@ def figure_html(part: Part, badges: Badges) -> str:
     if isinstance(part, Grid | Graph | Shapes) and part.legend:
         content += f'<small class="legend">{escape(part.legend)}</small>'
     kind = "table" if isinstance(part, Table | Matrix) else "picture"
-    if isinstance(part, Grid) and part.width > 3 * part.height:
+    long_grid = isinstance(part, Grid) and part.width > 3 * part.height
+    if long_grid or (isinstance(part, Graph) and is_bracket(part)):
         kind += " wide"
     return f'<figure class="{kind}">{content}</figure>'
 
