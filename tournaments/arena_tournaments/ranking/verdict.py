@@ -13,7 +13,7 @@ FIRST_LOOK = 7
 use up most of the 5% at once."""
 USUAL_MARGIN = 0.01
 """The default margin, as a share of the mean size of a score."""
-TAIL = 8
+TAIL = 10
 """A seed may be this many standard deviations worse for the leader than any seen. That allows for
 rare windfalls, which no forfeit bounds."""
 

@@ -117,7 +117,8 @@ def verify(results: Path, host: Any) -> None:
         found = mismatches(reader, host or "auto", lambda *counts: progress("verified", *counts))
         lines = list(islice(found, MISMATCHES_SHOWN))
         more = sum(1 for _ in found)
-        verdict = f"All {reader.count():,} matches are as the rules give. Digest {reader.digest()}"
+        checked = "The match is" if reader.count() == 1 else f"All {reader.count():,} matches are"
+        verdict = f"{checked} as the rules give. Digest {reader.digest()}"
         if not reader.get("finished") and (planned := reader.get("planned")):
             verdict += f"\nThe tournament is not finished: {planned:,} matches are planned so far."
     if more:
