@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -144,3 +146,11 @@ def test_new_never_overwrites(cli, write_agent):
     before = Path(write_agent()).read_text()
     assert "cannot write mine.py: File exists" in cli("new", "dilemma", "mine.py", status=2).stderr
     assert Path("mine.py").read_text() == before
+
+
+def test_help_does_not_load_numpy():
+    """It would slow every command, and start its threads before `main` has limited them."""
+    command = [sys.executable, "-X", "importtime", "-m", "arena_tui", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "click" in imports
+    assert "numpy" not in imports

@@ -1,4 +1,4 @@
-"""Standings, scenes, findings, logs and verdicts as text."""
+"""Standings, scenes, logs and verdicts as text."""
 
 import shutil
 import sys

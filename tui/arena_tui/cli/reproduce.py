@@ -1,16 +1,10 @@
 """The command that reproduces published results."""
 
 import shlex
-import shutil
-import textwrap
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
-from arena.scene import Matrix, Table
-from arena.study import Claim, Findings
-from arena.text import printable
 from arena_tui.cli import options
 from arena_tui.cli.report import OUT_METAVAR, plot_option, write_figures
 
@@ -55,6 +49,7 @@ def reproduce(
     from arena_tournaments.figures.export import is_figure
     from arena_tournaments.figures.sources import read_plots
     from arena_tui.cli.output import command, print_json, progress_bar, remark
+    from arena_tui.cli.print_findings import claim_as_json, show_findings, tables_of
     from arena_tui.cli.print_results import show_studies
 
     known = registry().studies
@@ -92,7 +87,7 @@ def reproduce(
             report = arena_tournaments.study_report(found, quick, again, full=full)
             path.write_text(report, encoding="utf-8")
             if not as_json:
-                _show_findings(name, found[name], with_tables=bool(entrants))
+                show_findings(name, found[name], with_tables=bool(entrants))
     finally:
         if found:
             remark(f"Report in {path}")
@@ -102,42 +97,10 @@ def reproduce(
     if figure:
         write_figures(read_plots(path), plot, figure, quiet=as_json)
     if as_json:
-        claims = {name: list(map(_as_json, each.claims)) for name, each in found.items()}
-        tables = {name: _tables(each) for name, each in found.items()}
+        claims = {name: list(map(claim_as_json, each.claims)) for name, each in found.items()}
+        tables = {name: tables_of(each) for name, each in found.items()}
         sizes = {"quick": quick, "full": full}
         print_json({**sizes, "report": str(path), "studies": claims, "tables": tables})
-
-
-def _as_json(claim: Claim) -> dict[str, object]:
-    return {**asdict(claim), "verdict": claim.verdict}
-
-
-def _tables(findings: Findings) -> list[Table | Matrix]:
-    return [part for part in findings.scene if isinstance(part, Table | Matrix)]
-
-
-def _show_findings(name: str, findings: Findings, with_tables: bool) -> None:
-    """Print each claim, with our figure beside the published one."""
-    from arena_tournaments.studies import claim_groups, load_study
-    from arena_tui.cli.output import say
-    from arena_tui.cli.print_results import show_scene
-
-    width = min(shutil.get_terminal_size().columns, 100)
-
-    def wrap(head: str, text: str) -> str:
-        return textwrap.fill(text, width, initial_indent=head, subsequent_indent=" " * len(head))
-
-    say(wrap("", load_study(name).source))
-    for title, claims in claim_groups(findings):
-        click.secho("\n" + printable(f"{name}: {title}"), bold=True)
-        for claim in claims:
-            verdict = "NOT HELD" if claim.verdict == "not held" else claim.verdict
-            say(wrap(f"{verdict:14}", claim.text))
-            say(wrap(f"{'':14}published: ", claim.published))
-            say(wrap(f"{'':14}ours:      ", claim.ours))
-    if with_tables:
-        show_scene(findings.scene)
-    say("")
 
 
 def _claim(out: Path | None, stem: str) -> Path:
