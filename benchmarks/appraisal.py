@@ -5,22 +5,24 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import arena_tournaments
 from arena.testing import play
+from arena_tournaments import run
 from benchmarks.measure import Row, cpu_seconds
 
 FIELD = ["honest", "honest", "cheat", "simple", "simple"]
 
 
-def tournament(entrants: Sequence[str], seeds: int) -> None:
-    """Each seed is played once for each rotation of the seats."""
-    with TemporaryDirectory() as folder:
-        out = Path(folder, "results.db")
-        arena_tournaments.run("appraisal", entrants, seeds=seeds, seed=0, workers=1, out=out)
-
-
 def per_match(entrants: Sequence[str], seeds: int) -> float:
-    return 1e3 * cpu_seconds(partial(tournament, entrants, seeds)) / (seeds * len(entrants))
+    """Give the milliseconds of a tournament for each of its matches."""
+    counts = []
+
+    def tournament() -> None:
+        with TemporaryDirectory() as folder:
+            out = Path(folder, "results.db")
+            results = run("appraisal", entrants, seeds=seeds, seed=0, workers=1, out=out)
+        counts.append(results.matches)
+
+    return 1e3 * cpu_seconds(tournament) / counts[0]
 
 
 def rows() -> Iterator[Row]:
