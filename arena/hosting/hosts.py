@@ -1,5 +1,6 @@
 """Chooses where each agent runs, and keeps what successive matches can share."""
 
+import secrets
 import socket
 import sys
 import tempfile
@@ -151,6 +152,8 @@ class Hosts:
                 f"{entrant.label} played from its own machine, so its code is not here"
             )
         if source.kind == "submission":
+            if self.host_for(terms, entrant) != "inline":
+                self._fork_client(terms, entrant)  # It removes the unpacked files after a kill.
             folder = str(self._unpacked().get(source.content, fetch).folder)
         return Load(source, entrant.parameters, folder, seed, terms.limits, terms.strict)
 
@@ -255,13 +258,29 @@ class Hosts:
     def _fork_client(self, terms: Conditions, entrant: Entrant) -> ForkClient:
         confines = self.host_for(terms, entrant) == "confined"
         if confines not in self._fork_clients:
-            self._fork_clients[confines] = ForkClient(self._folder(), confines)
+            # Only the server can remove the folder after a kill, so it learns the name first.
+            root = self._root or _secret_folder_name()
+            client = ForkClient(root, confines)
+            try:
+                self._folder(root)
+            except OSError:
+                client.close()
+                raise
+            self._fork_clients[confines] = client
         return self._fork_clients[confines]
 
-    def _folder(self) -> Path:
-        self._root = self._root or Path(tempfile.mkdtemp(prefix="arena-")).resolve()
+    def _folder(self, name: Path | None = None) -> Path:
+        """Give the folder for submissions and scratch folders, which is made on first use."""
+        if self._root is None:
+            name = name or _secret_folder_name()
+            name.mkdir(0o700)
+            self._root = name
         return self._root
 
     def _unpacked(self) -> Submissions:
         self._submissions = self._submissions or Submissions(self._folder() / "submissions")
         return self._submissions
+
+
+def _secret_folder_name() -> Path:
+    return Path(tempfile.gettempdir(), f"arena-{secrets.token_hex(8)}").resolve()

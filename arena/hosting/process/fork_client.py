@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import convert
 
 from arena.errors import InputError, MachineError
-from arena.hosting.process.requests import End, Execute, Fork
+from arena.hosting.process.requests import ROOT_VARIABLE, End, Execute, Fork
 from arena.hosting.process.spawn import allow_many_descriptors, spawn
 from arena.hosting.sandbox.ending import Ending
 from arena_protocols.codec import decode
@@ -48,9 +48,8 @@ class ForkClient:
         names = os.environ.keys() & _TO_FIND_PYTHON if confines else os.environ
         environment = {name: os.environ[name] for name in names}
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-        self._process, connection = spawn(
-            "arena.hosting.process.fork_server", environment, str(root)
-        )
+        environment[ROOT_VARIABLE] = str(root)
+        self._process, connection = spawn("arena.hosting.process.fork_server", environment)
         self._channel = Channel(connection)
         self.confines, self.lost = confines, False
 

@@ -16,7 +16,7 @@ from arena.hosting.agent_side.responder import match_decoder
 from arena.hosting.process import child
 from arena.hosting.process.libraries import Libraries
 from arena.hosting.process.library_server import import_module
-from arena.hosting.process.requests import End, Execute, Fork
+from arena.hosting.process.requests import ROOT_VARIABLE, End, Execute, Fork
 from arena.hosting.sandbox.children import Children
 from arena.hosting.sandbox.ending import Ending
 from arena.hosting.sandbox.self_test import self_test
@@ -103,9 +103,9 @@ def _rehearse(name: str) -> None:
     typed_public_rules(registry().arenas[name], {})
 
 
-def main(connection: socket.socket, root: str) -> None:
+def main(connection: socket.socket) -> None:
     """Take requests until the parent closes the socket or dies, or a library server dies."""
-    server = ForkServer(Path(root))
+    server = ForkServer(Path(os.environ.pop(ROOT_VARIABLE)))
     try:
         with suppress(ConnectionError, EOFError):
             server.take_requests(Channel(connection))

@@ -6,6 +6,10 @@ from msgspec import Struct
 
 from arena.hosting.sandbox.policy import Policy
 
+ROOT_VARIABLE = "ARENA_FORK_SERVER_ROOT"
+"""It names the server's folder, which may not exist yet. On a command line, other users could read
+the name and make the folder first."""
+
 
 class Fork(Struct, tag=True):
     """Start a Python agent, whose stream and output come as descriptors.
